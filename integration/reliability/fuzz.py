@@ -29,8 +29,8 @@ def seeds() -> dict[str, list[bytes]]:
     archives = list(samples().values())
     syntaxes = [bytes(13), *(bytes(at) + bytes([pick]) + bytes(12 - at) for at in range(13) for pick in (1, 2, 4))]
     records = [syntax + text for syntax in syntaxes for text in TEXTS]
-    catalog = (ROOT / "rust/core/src/options/catalog.rs").read_text()
-    keys = [*re.findall(r'property\("(.*?)"', catalog), "decant.column.v.header", "decant.column.d.format"]
+    catalog = (ROOT / "rust/core/src/property/catalog.rs").read_text()
+    keys = [*re.findall(r'Property::new\(\s*"([^<]*?)"', catalog), "decant.column.v.header", "decant.column.d.format"]
     settings = ("1", "true", ";", "\\u00A7", "skip", "dd.MM.yyyy'T'HH", "excel", "zip", "latin1", "*.{a,b}")
     columns = "id INT, `v` VARCHAR(9), d TIMESTAMP, m MAP<INT,DECIMAL(5,2)>"
     rows = 'id,v,d,m\n1,"a,b",2024-03-05 01:02:03,1\x032.5\n2,,\\N,\n'

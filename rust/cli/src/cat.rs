@@ -1,16 +1,17 @@
 //! `cat`: the rows that Hive would get, or the members' bytes.
 
-use crate::session::{Replay, Session, printed_row};
-use crate::terminal::Grid;
-use crate::{Inputs, Outcome};
-use decant_core::columns::{Batch, View};
-use decant_core::error::printable;
-use decant_core::options::Table;
-use decant_core::reader::{MemberReader, Query};
-use decant_core::records::Buffers;
-use decant_core::schema::{Type, parse_columns};
-use decant_core::unwrap::{Content, Member, Part};
+use crate::outcome::Outcome;
+use crate::printer::{Printer, printed_row};
+use crate::session::{Inputs, Session};
+use crate::tap::Tap;
+use decant_core::batch::View;
+use decant_core::error::Result;
+use decant_core::scan::{Query, Reader};
+use decant_core::table::{Definition, Table};
+use decant_core::wrapping::{Content, Extent, Member, Members, Next, Purpose};
+use indicatif::ProgressBar;
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,40 +28,49 @@ pub struct Arguments {
     pub inputs: Inputs,
 }
 
-pub fn run(arguments: &Arguments, session: &Session, out: &mut dyn Write) -> Outcome {
-    let table = arguments.columns.as_deref().map(|list| session.table(parse_columns(list)?)).transpose()?;
-    let given = table.map(|table| Query::new(table, |_| true));
-    let (mut printer, mut batch, mut buffers) = (Printer::default(), Batch::default(), Buffers::default());
-    let mut chunk = vec![0; if arguments.raw { 256 << 10 } else { 0 }];
+pub fn run(arguments: &Arguments, mut session: Session, out: &mut dyn Write) -> Outcome {
+    // A bar would run through the rows on a terminal.
+    if io::stdout().is_terminal() {
+        session.bar = ProgressBar::hidden();
+    }
+    if arguments.raw {
+        session.unwrapping.purpose = Purpose::Bytes;
+        return write_bytes(&session, out);
+    }
+    let given = arguments.columns.as_deref().map(|list| query_of_all(&session.with_columns(list)?)).transpose()?;
+    let mut printer = Printer::default();
     for file in &session.files {
-        let located = |error: decant_core::error::Error| error.at(Member::of_file(&file.path));
-        // A bar would run through the rows on a terminal.
-        let mut members = session.members(file, &Part::Whole, !io::stdout().is_terminal())?;
-        while let Some(member) = members.next_member().map_err(located)? {
-            if arguments.raw {
-                while let count @ 1.. = members.read(&mut chunk, u64::MAX).map_err(located)? {
-                    out.write_all(&chunk[..count])?;
-                }
-                continue;
+        let query = given.clone().unwrap_or_else(|| Query::new(session.given.table.clone(), |_| true));
+        let mut reader = Reader::of_members(query, Tap::new(session.members(file, &Extent::Whole)?), &file.path);
+        while let Some(next) = reader.next_member()? {
+            if let (Next::Member(member), None) = (&next, &given) {
+                reader.query = query_of_all(&session.glance(member, &mut reader.members)?)?;
             }
-            let (query, seen) = match &given {
-                Some(query) => (query.clone(), Vec::new()),
-                None => {
-                    session.glance(&member, &mut members).map(|(table, seen)| (Query::new(table, |_| true), seen))?
-                }
-            };
-            let mut content = Replay(&seen, &mut members);
-            let mut reader =
-                MemberReader::open(query.clone(), member, &Part::Whole, &mut content, session.charsets, buffers)?;
-            while reader.next_batch(&mut content, session.charsets, &mut batch)? {
-                let view = reader.view(&batch);
+            let query = reader.query.clone();
+            while let Some(view) = reader.next_batch_of_member()? {
                 if arguments.json {
                     write_json(&query, &view, out)
                 } else {
                     printer.write(&query, &view, usize::MAX, out)
                 }?;
             }
-            buffers = reader.into_buffers();
+        }
+    }
+    Ok(true)
+}
+
+fn query_of_all(definition: &Definition) -> Result<Arc<Query>> {
+    Ok(Query::new(Table::new(definition)?, |_| true))
+}
+
+fn write_bytes(session: &Session, out: &mut dyn Write) -> Outcome {
+    let mut piece = vec![0; 256 << 10];
+    for file in &session.files {
+        let mut members = session.members(file, &Extent::Whole)?;
+        while let Some(member) = members.next_member().map_err(|error| error.at(Member::of_file(&file.path)))? {
+            while let count @ 1.. = members.read(&mut piece).map_err(|error| error.at(&member))? {
+                out.write_all(&piece[..count])?;
+            }
         }
     }
     Ok(true)
@@ -71,34 +81,4 @@ fn write_json(query: &Query, view: &View, out: &mut dyn Write) -> io::Result<()>
         serde_json::to_writer(&mut *out, &printed_row(query, view, row))?;
         writeln!(out)
     })
-}
-
-/// Prints rows for people. The first batch sets the widths, and other columns start a new table.
-#[derive(Default)]
-pub struct Printer(Option<(Vec<String>, Grid)>);
-
-impl Printer {
-    pub fn write(&mut self, query: &Query, view: &View, most_rows: usize, out: &mut dyn Write) -> io::Result<()> {
-        let cell = |value: Option<String>| value.map_or_else(|| "NULL".into(), |value| printable(&value));
-        let rows =
-            (0..view.rows.min(most_rows)).map(|row| printed_row(query, view, row).into_iter().map(cell).collect());
-        let rows: Vec<Vec<_>> = rows.collect();
-        let names: Vec<_> = query.table.columns.iter().map(|column| printable(&column.name)).collect();
-        match &self.0 {
-            Some((current, grid)) if *current == names => rows.iter().try_for_each(|row| grid.write_row(row, out)),
-            current => {
-                current.iter().try_for_each(|_| writeln!(out))?;
-                let grid = Grid::write(&names, &rows, numeric_columns(&query.table), out)?;
-                self.0 = Some((names, grid));
-                Ok(())
-            }
-        }
-    }
-}
-
-fn numeric_columns(table: &Table) -> Vec<bool> {
-    let is_number = |kind: &Type| {
-        kind.integer_range().is_some() || matches!(kind, Type::Float | Type::Double | Type::Decimal { .. })
-    };
-    table.columns.iter().map(|column| is_number(&column.kind)).collect()
 }

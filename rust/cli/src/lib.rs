@@ -2,40 +2,26 @@
 
 mod cat;
 mod check;
+mod files;
 mod inspect;
-mod propose;
+mod outcome;
+mod printer;
+mod receipt;
+mod sampling;
 mod session;
+mod tap;
 mod terminal;
 
-use clap::{Args, Parser};
-use decant_core::error::{Error, ErrorKind, Result};
-use decant_core::host::{Charsets, Source};
-use decant_core::options::catalog::PROPERTIES;
+pub use files::{FileAccess, FileInfo};
+
+use clap::Parser;
+use decant_core::error::ErrorKind;
+use decant_core::host::Charsets;
+use decant_core::property::catalog::{CEILING_KEYS, TABLE_KEYS};
+use outcome::{Failure, Outcome};
 use session::Session;
 use std::io::{self, Write};
-use std::path::PathBuf;
-
-pub struct FileInfo {
-    pub path: String,
-    pub size: u64,
-}
-
-/// A file system: the local one, or any of Hadoop's.
-pub trait FileAccess {
-    /// The file, or the files under the folder that Hive would read, in order.
-    fn list(&self, path: &str) -> Result<Vec<FileInfo>>;
-
-    /// Opens a file, and closes the one opened before.
-    fn open(&self, path: &str) -> Result<Box<dyn Source>>;
-
-    /// The folder, or the file's folder, as a table's LOCATION.
-    fn location(&self, path: &str) -> Result<String>;
-
-    fn password(&self, alias: &str) -> Result<String>;
-
-    /// Where nested archives are spooled.
-    fn temporary_folder(&self) -> PathBuf;
-}
+use std::sync::Arc;
 
 const ABOUT: &str = "Reads flat files in any wrapping, charset and CSV dialect, as Decant's Hive tables do.
 
@@ -56,52 +42,17 @@ enum Verb {
     Check(check::Arguments),
 }
 
-#[derive(Args)]
-struct Inputs {
-    /// A table property, such as -p field.delim=';' (--help lists them)
-    #[arg(short = 'p', long = "property", value_name = "KEY=VALUE", value_parser = key_and_value)]
-    properties: Vec<(String, String)>,
-    /// Files or folders
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<String>,
-}
-
-fn key_and_value(text: &str) -> std::result::Result<(String, String), &'static str> {
-    text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("give a property as KEY=VALUE")
-}
-
 fn property_help() -> String {
     let mut help = "Properties:\n".to_owned();
-    for property in PROPERTIES {
-        let default = property.default.map(|default| format!(" [default: {default}]")).unwrap_or_default();
-        help += &format!("  {}\n      {}{default}\n", property.names().collect::<Vec<_>>().join(", "), property.help);
+    for key in TABLE_KEYS.iter().chain(CEILING_KEYS) {
+        let default = key.default.map(|default| format!(" [default: {default}]")).unwrap_or_default();
+        help += &format!("  {}\n      {}{default}\n", key.names().collect::<Vec<_>>().join(", "), key.help);
     }
     help
 }
 
-/// Why a verb stopped early.
-enum Failure {
-    Error(Error),
-    Output(io::Error),
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Output(error)
-    }
-}
-
-/// Whether the data was good.
-type Outcome = std::result::Result<bool, Failure>;
-
 /// Gives the exit status.
-pub fn run(arguments: Vec<String>, files: &dyn FileAccess, charsets: &dyn Charsets, out: &mut dyn Write) -> u8 {
+pub fn run(arguments: Vec<String>, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> u8 {
     let verb = match Verb::try_parse_from(["decant".to_owned()].into_iter().chain(arguments)) {
         Ok(verb) => verb,
         Err(usage) => {
@@ -110,16 +61,7 @@ pub fn run(arguments: Vec<String>, files: &dyn FileAccess, charsets: &dyn Charse
         }
     };
     let mut out = io::BufWriter::with_capacity(64 << 10, out);
-    let session = |inputs| Session::new(inputs, files, charsets).map_err(Failure::from);
-    let outcome = match &verb {
-        Verb::Cat(arguments) => session(&arguments.inputs).and_then(|session| cat::run(arguments, &session, &mut out)),
-        Verb::Inspect(arguments) => {
-            session(&arguments.inputs).and_then(|session| inspect::run(arguments, &session, &mut out))
-        }
-        Verb::Check(arguments) => {
-            session(&arguments.inputs).and_then(|session| check::run(arguments, &session, &mut out))
-        }
-    };
+    let outcome = run_verb(&verb, files, charsets, &mut out);
     let flushed = out.flush();
     let (message, status) = match outcome.and_then(|is_good| Ok(flushed.map(|()| is_good)?)) {
         Ok(is_good) => return u8::from(!is_good),
@@ -129,4 +71,12 @@ pub fn run(arguments: Vec<String>, files: &dyn FileAccess, charsets: &dyn Charse
     };
     let _ = writeln!(io::stderr(), "decant: {message}");
     status
+}
+
+fn run_verb(verb: &Verb, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
+    match verb {
+        Verb::Cat(arguments) => cat::run(arguments, Session::new(&arguments.inputs, files, charsets)?, out),
+        Verb::Inspect(arguments) => inspect::run(arguments, &Session::new(&arguments.inputs, files, charsets)?, out),
+        Verb::Check(arguments) => check::run(arguments, &Session::new(&arguments.inputs, files, charsets)?, out),
+    }
 }

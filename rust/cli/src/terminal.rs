@@ -72,7 +72,11 @@ impl Source for Watched {
     }
 
     fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        if self.bar.is_hidden() && self.bar.elapsed() > PATIENCE && io::stderr().is_terminal() {
+        if self.bar.is_hidden()
+            && self.bar.length().is_some()
+            && self.bar.elapsed() > PATIENCE
+            && io::stderr().is_terminal()
+        {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         let step = self.uncounted.min(buffer.len() as u64);

@@ -4,13 +4,14 @@
 
 use decant_core::error::{Error, Result};
 use decant_core::host::{Charsets, HostCharset, Source, Transcoder};
-use decant_core::options::Table;
-use decant_core::reader::{Query, Reader};
-use decant_core::records::{Buffers, Window};
+use decant_core::scan::{Part, Query, Reader};
 use decant_core::schema::parse_columns;
-use decant_core::unwrap::{Members, Part};
+use decant_core::table::{Definition, Table};
+use decant_core::text::{Buffers, Window};
+use decant_core::wrapping::{Extent, FileMembers, Members};
 use std::fs::File;
 use std::os::unix::fs::FileExt;
+use std::sync::Arc;
 use std::time::Instant;
 
 struct LocalFile(File);
@@ -39,19 +40,19 @@ impl Charsets for Windows1252 {
 }
 
 fn run(path: &str, charset: &str, columns: Option<&String>) -> Result<u64> {
-    let properties = [("serialization.encoding".into(), charset.into())];
-    let table = Table::new(parse_columns(columns.map_or("v STRING", String::as_str))?, &properties, &Windows1252)?;
-    let (source, how) = (Box::new(LocalFile(File::open(path)?)), table.unwrapping(None, std::env::temp_dir()));
+    let properties = vec![("serialization.encoding".into(), charset.into())];
+    let parsed = parse_columns(columns.map_or("v STRING", String::as_str))?;
+    let table = Table::new(&Definition::new(parsed, properties, Arc::new(Windows1252)))?;
+    let source = Box::new(LocalFile(File::open(path)?));
     if columns.is_some() {
-        let mut reader =
-            Reader::open(Query::new(table, |_| true), source, path, Part::Whole, &how, Box::new(Windows1252))?;
+        let mut reader = Reader::open(Query::new(table, |_| true), source, path, Part::default())?;
         while reader.next_batch()?.is_some() {}
         return Ok(reader.counts().rows);
     }
-    let mut members = Members::open(source, path, &Part::Whole, &how)?;
+    let mut members = FileMembers::open(source, path, &Extent::Whole, &table.unwrapping)?;
     while members.next_member()?.is_some() {
-        let mut window = Window::open(&mut members, &table.charset, &Windows1252, false, None, Buffers::default())?;
-        while !window.at_end() {
+        let mut window = Window::open(&mut members, &table.text, None, Buffers::default())?;
+        while !window.excerpt().reaches_end {
             window.consume(window.text().len());
             window.fill(&mut members)?;
         }

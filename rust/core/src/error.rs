@@ -8,14 +8,18 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum ErrorKind {
     /// The bytes of a file are cut short or corrupt.
     Damage,
-    /// The file is whole but does not fit the table, or passes a limit.
+    /// The file is whole but does not fit the table, or passes another limit than that on memory.
     Data,
     /// The file or member is not text at all.
     Foreign,
+    /// Reading it would take more memory than one reader may have.
+    Memory,
     /// A property or a column list is wrong.
     Usage,
     /// The machine or the JVM failed us.
     Host,
+    /// A panic: a fault of ours.
+    Internal,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +50,10 @@ impl Error {
         Self::new(ErrorKind::Host, cause)
     }
 
+    pub fn internal(detail: &str) -> Self {
+        Self::new(ErrorKind::Internal, format!("an internal error in Decant ({}). Please report it", printable(detail)))
+    }
+
     pub fn damaged(format: &str, detail: impl fmt::Display) -> Self {
         let detail = printable(&detail.to_string());
         let cause = format!("the {format} data is damaged or cut short ({detail}). Ask the sender for a new copy");
@@ -62,7 +70,8 @@ impl Error {
     }
 
     pub fn needs_memory(what: &str) -> Self {
-        Self::data(format!("reading this {what} needs more memory than decant.max.memory.bytes allows. Raise it"))
+        let cause = format!("reading this {what} needs more memory than decant.max.memory.bytes allows");
+        Self::new(ErrorKind::Memory, format!("{cause}. {}", raise("max.memory.bytes")))
     }
 
     /// Says where it happened. The innermost caller knows best, so the first place stays.
@@ -95,21 +104,29 @@ impl From<io::Error> for Error {
     }
 }
 
+/// The cure for a limit that was passed, given its name without `decant.`.
+pub fn raise(limit: &str) -> String {
+    format!("Raise decant.{limit}, as far as the site's decant.ceiling.{limit} allows")
+}
+
 /// Spells out the characters that could move a cursor, forge a log line or reorder text.
 pub fn printable(text: &str) -> String {
-    let hidden = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
-    };
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
             '\t' | '\r' | '\n' => out.extend(c.escape_default()),
-            c if hidden(c) => out.push_str(&format!("\\u{:04X}", c as u32)),
+            c if is_hidden(c) => out.push_str(&format!("\\u{:04X}", c as u32)),
             c => out.push(c),
         }
     }
     out
+}
+
+fn is_hidden(character: char) -> bool {
+    let has_no_width = matches!(character, '\u{200b}' | '\u{feff}');
+    let steers_layout =
+        matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    character.is_control() || has_no_width || steers_layout
 }
 
 /// A value for a message: quoted, cut short and printable.

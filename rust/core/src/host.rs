@@ -1,9 +1,11 @@
 //! What the core asks of the program around it. It calls these only on the thread that called it.
 
 use crate::error::Result;
+use std::io::{self, Read};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A file that can be read at any offset.
-pub trait Source {
+pub trait Source: Send {
     fn size(&self) -> u64;
 
     /// Fills all of `buffer`, which never reaches past the end of the file.
@@ -16,15 +18,15 @@ pub trait Source {
 }
 
 /// A file of unknown size that can only be read from its start, which is all that a Hadoop codec is given.
-pub trait Stream {
-    /// Fills `buffer` unless the file ends first, and gives the count.
+pub trait Stream: Send {
+    /// Reads some bytes and gives their count, which is zero only at the end.
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize>;
 
     /// As [`Source::heed_cancel`].
     fn heed_cancel(&mut self) -> Result<()>;
 }
 
-impl<T: AsRef<[u8]>> Source for std::io::Cursor<T> {
+impl<T: AsRef<[u8]> + Send> Source for io::Cursor<T> {
     fn size(&self) -> u64 {
         self.get_ref().as_ref().len() as u64
     }
@@ -35,8 +37,48 @@ impl<T: AsRef<[u8]>> Source for std::io::Cursor<T> {
     }
 }
 
+/// One open file for several readers that take turns.
+#[derive(Clone)]
+pub struct SharedSource(Arc<Mutex<Box<dyn Source>>>);
+
+impl SharedSource {
+    pub fn new(source: Box<dyn Source>) -> Self {
+        Self(Arc::new(Mutex::new(source)))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Box<dyn Source>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Source for SharedSource {
+    fn size(&self) -> u64 {
+        self.lock().size()
+    }
+
+    fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        self.lock().read_at(offset, buffer)
+    }
+
+    fn heed_cancel(&mut self) -> Result<()> {
+        self.lock().heed_cancel()
+    }
+}
+
+/// Reads until `buffer` is full or the input ends, and gives the count. An input may give less than it is asked for.
+pub fn fill(mut input: impl Read, buffer: &mut [u8]) -> io::Result<usize> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match input.read(&mut buffer[filled..])? {
+            0 => break,
+            count => filled += count,
+        }
+    }
+    Ok(filled)
+}
+
 /// The JVM's charsets, so that a name means what it means in Java and we ship no tables.
-pub trait Charsets {
+pub trait Charsets: Send + Sync {
     fn find(&self, name: &str) -> Result<Option<HostCharset>>;
 
     fn transcoder(&self, name: &str) -> Result<Box<dyn Transcoder>>;
@@ -49,7 +91,7 @@ pub struct HostCharset {
 }
 
 /// Converts one stream of text, piece by piece.
-pub trait Transcoder {
+pub trait Transcoder: Send {
     /// Gives UTF-16, with a lone low surrogate in place of each invalid sequence.
     fn decode(&mut self, bytes: &[u8], last: bool) -> Result<Vec<u16>>;
 

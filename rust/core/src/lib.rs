@@ -1,23 +1,41 @@
 //! Decant's core: the right rows from a flat file in any wrapping, or an error that names the cause and the cure.
 //!
 //! ```text
-//! read:   Source -> unwrap -> charset -> records -> columns -> a batch
-//! write:  a batch -> write -> charset -> compression -> bytes
+//! read:   Source -> wrapping -> text -> format -> values -> a batch      (scan drives them)
+//! write:  a batch -> export -> charset -> compression -> bytes
 //! ```
 //!
-//! `reader` drives the stages and `split` plans its parts. The stages know neither.
+//! A module imports only those that stand above it here. `tests/imports.rs` holds it to that.
+
+pub mod error;
+
+pub mod host;
+
+pub mod schema;
+
+pub mod budget;
+
+pub mod property;
+
+pub mod batch;
 
 pub mod charset;
-pub mod columns;
-pub mod error;
-pub mod host;
-pub mod options;
-pub mod reader;
-pub mod records;
-pub mod schema;
-pub mod split;
-pub mod unwrap;
-pub mod write;
+
+pub mod values;
+
+pub mod wrapping;
+
+pub mod text;
+
+pub mod format;
+
+pub mod table;
+
+pub mod scan;
+
+pub mod infer;
+
+pub mod export;
 
 #[cfg(test)]
 mod tests;

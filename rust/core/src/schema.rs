@@ -30,6 +30,14 @@ impl Type {
         matches!(self, Self::String | Self::Varchar(_) | Self::Char(_))
     }
 
+    pub fn is_number(&self) -> bool {
+        self.integer_range().is_some() || matches!(self, Self::Float | Self::Double | Self::Decimal { .. })
+    }
+
+    pub fn is_moment(&self) -> bool {
+        matches!(self, Self::Date | Self::Timestamp)
+    }
+
     pub fn is_nested(&self) -> bool {
         self.separator_levels() > 0
     }
@@ -124,6 +132,11 @@ impl Column {
     }
 }
 
+/// The columns that fields fill, with their numbers in the table.
+pub fn field_columns(columns: &[Column]) -> impl Iterator<Item = (usize, &Column)> + Clone {
+    columns.iter().enumerate().filter(|(_, column)| column.role == Role::Field)
+}
+
 pub fn parse_columns(list: &str) -> Result<Vec<Column>> {
     let mut parser = Parser { rest: list, depth: 0 };
     match parser.list(|parser| Some(Column::new(&parser.name(char::is_whitespace)?, parser.kind()?))) {
@@ -166,7 +179,8 @@ impl<'a> Parser<'a> {
 
     fn name(&mut self, ends: impl Fn(char) -> bool) -> Option<String> {
         if self.take('`').is_none() {
-            return Some(self.until(ends).trim().to_owned()).filter(|name| !name.is_empty());
+            let name = self.until(ends).trim();
+            return (!name.is_empty()).then(|| name.to_owned());
         }
         let mut name = String::new();
         loop {
@@ -189,7 +203,10 @@ impl<'a> Parser<'a> {
     }
 
     fn parameters<T>(&mut self, item: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
-        self.take('<').filter(|()| self.depth < Self::DEEPEST)?;
+        if self.depth == Self::DEEPEST {
+            return None;
+        }
+        self.take('<')?;
         self.depth += 1;
         let items = self.list(item)?;
         self.depth -= 1;

@@ -48,7 +48,7 @@ pub struct OneFile<'a>(pub &'a [u8]);
 
 impl FileAccess for OneFile<'_> {
     fn list(&self, _: &str) -> Result<Vec<FileInfo>> {
-        Ok(vec![FileInfo { path: "/landing/data".into(), size: self.0.len() as u64 }])
+        Ok(vec![FileInfo { path: "/landing/data".into(), size: self.0.len() as u64, is_named: true }])
     }
 
     fn open(&self, _: &str) -> Result<Box<dyn Source>> {

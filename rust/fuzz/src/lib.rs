@@ -5,10 +5,12 @@
 mod host;
 mod rows;
 
-use decant_core::options::{Dialect, Table};
+use decant_core::error::ErrorKind;
+use decant_core::scan::Part;
 use decant_core::schema::Role;
-use decant_core::unwrap::Part;
+use decant_core::table::Table;
 use rows::{copy, count, plan, read, table};
+use std::sync::Arc;
 
 const SMALL_MEMORY: (&str, &str) = ("decant.max.memory.bytes", "16777216");
 
@@ -16,9 +18,19 @@ const SMALL_MEMORY: (&str, &str) = ("decant.max.memory.bytes", "16777216");
 pub fn sniffing(file: &[u8]) {
     let properties = [("decant.dialect", "hive"), SMALL_MEMORY];
     let table = table("line STRING, decant_member STRING", &properties).expect("a valid table");
-    let parts = plan(&table, file, file.len() as u64 / 3).and_then(|parts| read(&table, file, parts));
-    if let (Ok(whole), Ok(parts)) = (read(&table, file, [Part::Whole]), parts) {
-        assert_eq!(parts, whole);
+    assert_adds_up(&table, file, file.len() as u64 / 3);
+}
+
+fn assert_adds_up(table: &Table, file: &[u8], split_size: u64) {
+    let parts = plan(table, file, split_size).and_then(|parts| read(table, file, parts));
+    match (read(table, file, [Part::default()]), parts) {
+        (Ok(whole), Ok(parts)) => assert_eq!(parts, whole),
+        (Err(_), Err(_)) => {}
+        // Our own impatience with a bomb.
+        (Err(error), _) | (_, Err(error)) if error.kind == ErrorKind::Host => {}
+        // All of a text can clear its charset of a suspicion that one split cannot.
+        (Ok(_), Err(error)) if error.to_string().contains("decant.charset.check") => {}
+        (whole, parts) => panic!("the whole gives {whole:?}, the splits {parts:?}"),
     }
 }
 
@@ -79,30 +91,25 @@ fn chosen<'a>(columns: &str, choices: &[(&str, &[&str])], data: &'a [u8]) -> Opt
     Some((table(columns, &properties).ok()?, file))
 }
 
-/// `count(*)` agrees with `SELECT *`, and every string is valid text.
+/// `count(*)` agrees with `SELECT *`, also in failing, and every string is valid text.
 pub fn records(data: &[u8]) {
     let columns = "id INT, v STRING, decant_error STRING, decant_raw STRING";
     let Some((table, file)) = chosen(columns, &SYNTAXES, data) else { return };
-    let Ok(rows) = read(&table, file, [Part::Whole]) else { return };
-    if let Ok(count) = count(&table, file) {
-        assert_eq!(count, rows.len());
-    }
+    let rows = match (read(&table, file, [Part::default()]), count(&table, file)) {
+        (Ok(rows), Ok(count)) if count == rows.len() as u64 => rows,
+        (Err(_), Err(_)) => return,
+        (Err(error), _) | (_, Err(error)) if error.kind == ErrorKind::Host => return,
+        (rows, count) => panic!("the rows are {rows:?}, their count {count:?}"),
+    };
     let is_text = |value: &Vec<u8>| std::str::from_utf8(value).is_ok();
-    assert!(table.dialect == Dialect::Hive || rows.iter().flatten().flatten().all(is_text));
+    assert!(table.text.is_literal || rows.iter().flatten().flatten().all(is_text));
 }
 
-/// The splits of a text add up to the whole, and fail only if it does.
+/// The splits of a text add up to the whole, and fail exactly if it does.
 pub fn seams(data: &[u8]) {
     let Some((&size, data)) = data.split_first() else { return };
     let Some((table, file)) = chosen("id INT, v STRING, decant_raw STRING", &SYNTAXES, data) else { return };
-    let Ok(parts) = plan(&table, file, u64::from(size).max(file.len() as u64 / 12)) else { return };
-    if matches!(parts[..], [Part::Text { .. }, ..]) {
-        match (read(&table, file, [Part::Whole]), read(&table, file, parts)) {
-            (Ok(whole), Ok(parts)) => assert_eq!(parts, whole),
-            (Err(_), Err(_)) => {}
-            (whole, parts) => panic!("the whole gives {whole:?}, the splits {parts:?}"),
-        }
-    }
+    assert_adds_up(&table, file, u64::from(size).max(file.len() as u64 / 12));
 }
 
 /// A value that is read can be written and read again, unless the write is refused.
@@ -128,14 +135,14 @@ pub fn properties(data: &[u8]) {
 }
 
 fn comes_back(table: &Table, file: &[u8]) {
-    let (Ok(mut rows), Ok(written)) = (read(table, file, [Part::Whole]), copy(table, file, table)) else { return };
-    let again = read(table, &written, [Part::Whole]);
+    let (Ok(mut rows), Ok(written)) = (read(table, file, [Part::default()]), copy(table, file)) else { return };
+    let again = read(table, &written, [Part::default()]);
     // These are the losses that the dialects own up to.
-    if table.dialect == Dialect::Hive || table.columns.iter().any(|column| column.role != Role::Field) {
+    if table.text.is_literal || table.columns.iter().any(|column| column.role != Role::Field) {
         return;
     }
     let mut again = again.expect("a written file can be read");
-    if table.dialect == Dialect::Excel {
+    if table.properties.dialect.may_lose_empty_rows {
         [&mut rows, &mut again].into_iter().for_each(|rows| rows.retain(|row| row.iter().any(Option::is_some)));
     }
     assert_eq!(again, rows, "written as {}", written.escape_ascii());
@@ -146,7 +153,7 @@ pub fn ddl(file: &[u8]) {
     let inspect = |flags: &[&str]| {
         let (memory, mut out) = (format!("{}={}", SMALL_MEMORY.0, SMALL_MEMORY.1), Vec::new());
         let arguments = [&["inspect", "-p", &memory, "data"], flags].concat().into_iter().map(String::from).collect();
-        decant_cli::run(arguments, &host::OneFile(file), &host::Latin1, &mut out);
+        decant_cli::run(arguments, &host::OneFile(file), Arc::new(host::Latin1), &mut out);
         String::from_utf8(out).expect("text")
     };
     assert!(!inspect(&[]).contains(|c: char| c.is_control() && c != '\n'));

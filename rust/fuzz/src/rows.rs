@@ -1,82 +1,60 @@
 //! Reads and writes tables in memory.
 
 use crate::host::{Latin1, source};
-use decant_core::columns::{Lanes, View, print};
+use decant_core::batch::View;
 use decant_core::error::Result;
-use decant_core::options::Table;
-use decant_core::reader::{Query, Reader};
+use decant_core::export::Writer;
+use decant_core::scan::{self, Part, Query, Reader};
 use decant_core::schema::parse_columns;
-use decant_core::split;
-use decant_core::unwrap::Part;
-use decant_core::write::Writer;
+use decant_core::table::{Definition, Table};
+use std::sync::Arc;
 
 pub type Rows = Vec<Vec<Option<Vec<u8>>>>;
 
+/// That of the encrypted seeds.
+const PASSWORD: &str = "open-sesame";
+
 pub fn table(columns: &str, properties: &[(&str, &str)]) -> Result<Table> {
-    let properties: Vec<_> = properties.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
-    Table::new(parse_columns(columns)?, &properties, &Latin1)
+    let properties = properties.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
+    let mut table = Table::new(&Definition::new(parse_columns(columns)?, properties, Arc::new(Latin1)))?;
+    table.unwrapping.password = Some(PASSWORD.into());
+    Ok(table)
 }
 
-fn scan(
-    table: &Table,
-    file: &[u8],
-    part: Part,
-    is_selected: impl Fn(usize) -> bool,
-    mut take: impl FnMut(&View, &Lanes) -> Result<()>,
-) -> Result<()> {
-    let (query, how) = (Query::new(table.clone(), is_selected), table.unwrapping(None, std::env::temp_dir()));
-    let mut reader = Reader::open(query.clone(), source(file), "data", part, &how, Box::new(Latin1))?;
+/// Gives the number of rows.
+fn scan(query: &Arc<Query>, file: &[u8], part: Part, mut take: impl FnMut(&View) -> Result<()>) -> Result<u64> {
+    let mut reader = Reader::open(query.clone(), source(file), "data", part)?;
     while let Some(view) = reader.next_batch()? {
-        take(&view, &query.lanes)?;
+        take(&view)?;
     }
-    Ok(())
+    Ok(reader.counts().rows)
 }
 
-pub fn count(table: &Table, file: &[u8]) -> Result<usize> {
-    let mut count = 0;
-    let add = |view: &View, _: &Lanes| {
-        count += view.rows;
-        Ok(())
-    };
-    scan(table, file, Part::Whole, |_| false, add).map(|()| count)
+pub fn count(table: &Table, file: &[u8]) -> Result<u64> {
+    scan(&Query::new(table.clone(), |_| false), file, Part::default(), |_| Ok(()))
 }
 
 pub fn read(table: &Table, file: &[u8], parts: impl IntoIterator<Item = Part>) -> Result<Rows> {
+    let query = Query::new(table.clone(), |_| true);
     let mut rows = Rows::new();
     for part in parts {
-        scan(
-            table,
-            file,
-            part,
-            |_| true,
-            |view, lanes| {
-                let columns = || table.columns.iter().zip(lanes.of_column.iter().flatten());
-                let value = |kind, lane, row| view.cell(kind, lane, row).map(|cell| print::printed(kind, cell, view));
-                rows.extend(
-                    (0..view.rows).map(|row| columns().map(|(column, &lane)| value(&column.kind, lane, row)).collect()),
-                );
-                Ok(())
-            },
-        )?;
+        scan(&query, file, part, |view| {
+            rows.extend((0..view.rows).map(|row| query.printed_row(view, row)));
+            Ok(())
+        })?;
     }
     Ok(rows)
 }
 
 pub fn plan(table: &Table, file: &[u8], size: u64) -> Result<Vec<Part>> {
-    let splits = split::plan(source(file), "data", table, &table.unwrapping(None, std::env::temp_dir()), size)?;
-    Ok(splits.into_iter().map(|split| split.part).collect())
+    Ok(scan::plan(source(file), "data", table, size)?.into_iter().map(|split| split.part).collect())
 }
 
-/// What `INSERT INTO target SELECT * FROM table` writes.
-pub fn copy(table: &Table, file: &[u8], target: &Table) -> Result<Vec<u8>> {
-    let (mut writer, mut written) = (Writer::new(target.clone(), "part", Box::new(Latin1))?, Vec::new());
-    let lanes = Writer::lanes(target).of_column;
-    scan(
-        table,
-        file,
-        Part::Whole,
-        |column| lanes[column].is_some(),
-        |view, _| writer.write(view).map(|bytes| written.extend(bytes)),
-    )?;
+/// What `INSERT INTO table SELECT * FROM table` writes.
+pub fn copy(table: &Table, file: &[u8]) -> Result<Vec<u8>> {
+    let mut writer = Writer::new(table.clone(), "part")?;
+    let mut written = Vec::new();
+    let query = Query::new(table.clone(), |column| writer.lanes.of_column[column].is_some());
+    scan(&query, file, Part::default(), |view| writer.write(view).map(|bytes| written.extend(bytes)))?;
     Ok([written, writer.finish()?].concat())
 }

@@ -2,10 +2,10 @@
 //! pointer that could dangle.
 
 use crate::guard::Java;
-use decant_core::columns::View;
+use decant_core::batch::{Lanes, View};
 use decant_core::error::Result;
 use jni::JNIEnv;
-use jni::objects::{JBooleanArray, JByteArray, JLongArray, JObject};
+use jni::objects::{JBooleanArray, JByteArray, JIntArray, JLongArray, JObject};
 
 struct JavaArrays<'a> {
     cells: JLongArray<'a>,
@@ -28,6 +28,14 @@ pub fn signed(bytes: &[u8]) -> &[i8] {
 pub fn signed_mut(bytes: &mut [u8]) -> &mut [i8] {
     // SAFETY: as above.
     unsafe { std::slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), bytes.len()) }
+}
+
+/// Each column's first lane or -1, and then the number of lanes.
+pub fn lanes_to_java<'a>(env: &mut JNIEnv<'a>, lanes: &Lanes) -> Result<JIntArray<'a>> {
+    let numbers: Vec<_> =
+        lanes.of_column.iter().map(|lane| lane.map_or(-1, |lane| lane as i32)).chain([lanes.count as i32]).collect();
+    let array = env.java(|env| env.new_int_array(numbers.len() as i32))?;
+    env.java(|env| env.set_int_array_region(&array, 0, &numbers)).map(|()| array)
 }
 
 pub fn to_java(env: &mut JNIEnv, view: &View, with_bytes: bool, batch: &JObject) -> Result<()> {

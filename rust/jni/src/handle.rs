@@ -1,21 +1,37 @@
 //! Rust values that a Java object owns, as a `long`.
 
+use crate::types::JavaType;
 use jni::sys::jlong;
+use std::marker::PhantomData;
 
-pub fn new<T>(value: T) -> jlong {
-    Box::into_raw(Box::new(value)) as jlong
+/// Only the JVM makes one, as a native method's argument. Java's `Handle` passes the live address that `new` gave for
+/// this type, under its lock, and forgets it before it passes it to be closed. Any thread may do so, hence `Send`.
+#[repr(transparent)]
+pub struct Handle<T: Send>(jlong, PhantomData<T>);
+
+impl<T: Send> JavaType for Handle<T> {
+    const SIGNATURE: &'static str = jlong::SIGNATURE;
 }
 
-/// # Safety
-/// The handle came from `new::<T>`, has not been taken, and is in use nowhere else.
-pub unsafe fn borrow<'a, T>(handle: jlong) -> &'a mut T {
-    // SAFETY: as the caller promises.
-    unsafe { &mut *(handle as *mut T) }
+/// What a method gives when it throws, which Java never sees.
+impl<T: Send> Default for Handle<T> {
+    fn default() -> Self {
+        Self(0, PhantomData)
+    }
 }
 
-/// # Safety
-/// As for `borrow`, and the handle is never used again.
-pub unsafe fn take<T>(handle: jlong) -> Box<T> {
-    // SAFETY: as the caller promises.
-    unsafe { Box::from_raw(handle as *mut T) }
+impl<T: Send> Handle<T> {
+    pub fn new(value: T) -> Self {
+        Self(Box::into_raw(Box::new(value)) as jlong, PhantomData)
+    }
+
+    pub fn get(&mut self) -> &mut T {
+        // SAFETY: the address is live and in use nowhere else, as said above.
+        unsafe { &mut *(self.0 as *mut T) }
+    }
+
+    pub fn close(self) -> Box<T> {
+        // SAFETY: as for `get`, and Java never passes the address again.
+        unsafe { Box::from_raw(self.0 as *mut T) }
+    }
 }

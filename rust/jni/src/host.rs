@@ -1,21 +1,20 @@
-//! Java objects as the core's sources, charsets and file systems.
+//! Java objects as the core's sources and charsets.
 
 use crate::batch::signed_mut;
 use crate::guard::Java;
-use decant_cli::{FileAccess, FileInfo};
 use decant_core::error::{Error, Result};
 use decant_core::host::{Charsets, HostCharset, Source, Stream, Transcoder};
 use jni::objects::{GlobalRef, JByteArray, JCharArray, JObject, JValue};
 use jni::{JNIEnv, JavaVM};
-use std::path::PathBuf;
+use std::sync::Arc;
 
-struct Object {
+pub struct Object {
     vm: JavaVM,
     reference: GlobalRef,
 }
 
 impl Object {
-    fn new(env: &mut JNIEnv, object: &JObject) -> Result<Self> {
+    pub fn new(env: &mut JNIEnv, object: &JObject) -> Result<Self> {
         env.java(|env| Ok(Self { vm: env.get_java_vm()?, reference: env.new_global_ref(object)? }))
     }
 
@@ -31,7 +30,7 @@ impl Object {
     }
 
     /// Calls a method that takes a string and gives an object.
-    fn ask<T>(
+    pub fn ask<T>(
         &self,
         name: &str,
         returns: &str,
@@ -64,7 +63,7 @@ pub struct JavaSource {
 
 impl JavaSource {
     /// The source, and its path.
-    pub fn new(env: &mut JNIEnv, input: &JObject) -> Result<(Box<Self>, String)> {
+    pub fn new(env: &mut JNIEnv, input: &JObject) -> Result<(Box<dyn Source>, String)> {
         let (size, path) =
             env.java(|env| Ok((env.get_field(input, "size", "J")?.j()?, env.get_field(input, "path", STRING)?.l()?)))?;
         Ok((Box::new(Self { input: Object::new(env, input)?, size: size as u64 }), env.string(&path)?))
@@ -111,7 +110,7 @@ impl Stream for JavaStream {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
         self.0.with(|env, stream| {
             env.java(|env| {
-                let count = env.call_method(stream, "fill", "(I)I", &[(buffer.len() as i32).into()])?.i()? as usize;
+                let count = env.call_method(stream, "hold", "(I)I", &[(buffer.len() as i32).into()])?.i()? as usize;
                 let held = JByteArray::from(env.get_field(stream, "held", "[B")?.l()?);
                 env.get_byte_array_region(held, 0, signed_mut(&mut buffer[..count])).map(|()| count)
             })
@@ -126,8 +125,8 @@ impl Stream for JavaStream {
 pub struct JavaCharsets(Object);
 
 impl JavaCharsets {
-    pub fn new(env: &mut JNIEnv, charsets: &JObject) -> Result<Self> {
-        Object::new(env, charsets).map(Self)
+    pub fn new(env: &mut JNIEnv, charsets: &JObject) -> Result<Arc<Self>> {
+        Ok(Self(Object::new(env, charsets)?).into())
     }
 }
 
@@ -168,41 +167,5 @@ impl Transcoder for JavaTranscoder {
         self.0.ask("encode", "[B", text, |env, bytes| {
             (!bytes.is_null()).then(|| env.java(|env| env.convert_byte_array(JByteArray::from(bytes)))).transpose()
         })
-    }
-}
-
-pub struct JavaFiles(Object, PathBuf);
-
-impl JavaFiles {
-    pub fn new(env: &mut JNIEnv, files: &JObject, temporary_folder: PathBuf) -> Result<Self> {
-        Ok(Self(Object::new(env, files)?, temporary_folder))
-    }
-}
-
-impl FileAccess for JavaFiles {
-    fn list(&self, path: &str) -> Result<Vec<FileInfo>> {
-        let listed = self.0.ask("list", "[Ljava/lang/String;", path, |env, listed| env.strings(&listed.into()))?;
-        let info = |line: &String| {
-            line.split_once(' ').and_then(|(size, path)| Some(FileInfo { path: path.into(), size: size.parse().ok()? }))
-        };
-        Ok(listed.iter().filter_map(info).collect())
-    }
-
-    fn open(&self, path: &str) -> Result<Box<dyn Source>> {
-        self.0.ask("open", "Lio/decant/bridge/Input;", path, |env, input| {
-            Ok(JavaSource::new(env, &input)?.0 as Box<dyn Source>)
-        })
-    }
-
-    fn location(&self, path: &str) -> Result<String> {
-        self.0.ask("location", STRING, path, |env, location| env.string(&location))
-    }
-
-    fn password(&self, alias: &str) -> Result<String> {
-        self.0.ask("password", STRING, alias, |env, password| env.string(&password))
-    }
-
-    fn temporary_folder(&self) -> PathBuf {
-        self.1.clone()
     }
 }

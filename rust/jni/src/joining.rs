@@ -1,68 +1,62 @@
 //! The native methods of `JoinedMembers`.
 
-use crate::guard::{Java, guard};
+use crate::batch::signed;
+use crate::guard::Java;
+use crate::handle::Handle;
 use crate::host::JavaStream;
 use crate::tables::table_of;
-use crate::{batch, handle};
-use decant_core::unwrap::{self, Joined, Joining};
+use crate::types::{Spec, Stream};
+use decant_core::error::Result;
+use decant_core::wrapping::{self, Joined, Joining, SkippedLines};
 use jni::JNIEnv;
-use jni::objects::{JByteArray, JClass, JObject, JString};
-use jni::sys::{jboolean, jint, jlong};
+use jni::objects::{JByteArray, JString};
+use jni::sys::{jboolean, jint};
 
-struct Unwrapped {
+const LONGEST_READ: jint = 256 << 10;
+
+pub struct Unwrapped {
     joined: Joined,
     buffer: Vec<u8>,
 }
 
-pub extern "system" fn is_tar(env: JNIEnv, _: JClass, head: JByteArray) -> jboolean {
-    guard(env, |env| Ok(unwrap::is_tar(&env.java(|env| env.convert_byte_array(head))?).into()))
+pub fn is_tar(env: &mut JNIEnv, head: JByteArray) -> Result<jboolean> {
+    Ok(wrapping::is_tar(&env.java(|env| env.convert_byte_array(head))?).into())
 }
 
-pub extern "system" fn open_joined(
-    env: JNIEnv,
-    _: JClass,
-    spec: JObject,
-    stream: JObject,
+/// The counts are negative if unknown.
+pub fn open(
+    env: &mut JNIEnv,
+    spec: Spec,
+    stream: Stream,
     name: JString,
-    password: JString,
-    spool_folder: JString,
     header: jint,
     footer: jint,
     line_end: JString,
-) -> jlong {
-    guard(env, |env| {
-        let how =
-            table_of(env, &spec)?.0.unwrapping(env.optional_string(&password)?, env.string(&spool_folder)?.into());
-        let joining = Joining {
-            skipped: usize::try_from(header).ok().zip(usize::try_from(footer).ok()),
-            line_end: env.optional_string(&line_end)?.filter(|end| !end.is_empty()).map(String::into_bytes),
-        };
-        let joined = Joined::open(JavaStream::new(env, &stream)?, &env.string(&name)?, how, joining)?;
-        Ok(handle::new(Unwrapped { joined, buffer: Vec::new() }))
-    })
+) -> Result<Handle<Unwrapped>> {
+    let options = table_of(env, &spec)?.unwrapping;
+    let counts = usize::try_from(header).ok().zip(usize::try_from(footer).ok());
+    let joining = Joining {
+        skipped: counts.map(|(header, footer)| SkippedLines { header, footer }),
+        line_end: env.optional_string(&line_end)?.filter(|end| !end.is_empty()).map(String::into_bytes),
+    };
+    let joined = Joined::open(JavaStream::new(env, &stream.0)?, &env.string(&name)?, &options, joining)?;
+    Ok(Handle::new(Unwrapped { joined, buffer: Vec::new() }))
 }
 
-pub extern "system" fn read_joined(
-    env: JNIEnv,
-    _: JClass,
-    handle: jlong,
+pub fn read(
+    env: &mut JNIEnv,
+    mut unwrapped: Handle<Unwrapped>,
     out: JByteArray,
-    at: jint,
+    offset: jint,
     most: jint,
-) -> jint {
-    guard(env, |env| {
-        // SAFETY: `Handle` passes its own live address, under its lock.
-        let Unwrapped { joined, buffer } = unsafe { handle::borrow(handle) };
-        buffer.resize(most.clamp(1, 256 << 10) as usize, 0);
-        let count = joined.read(buffer)?;
-        env.java(|env| env.set_byte_array_region(&out, at, batch::signed(&buffer[..count]))).map(|()| count as jint)
-    })
+) -> Result<jint> {
+    let Unwrapped { joined, buffer } = unwrapped.get();
+    buffer.resize(most.clamp(1, LONGEST_READ) as usize, 0);
+    let count = joined.read(buffer)?;
+    env.java(|env| env.set_byte_array_region(&out, offset, signed(&buffer[..count]))).map(|()| count as jint)
 }
 
-pub extern "system" fn close_joined(env: JNIEnv, _: JClass, handle: jlong) {
-    guard(env, |_| {
-        // SAFETY: `Handle` forgets the address before it passes it here.
-        drop(unsafe { handle::take::<Unwrapped>(handle) });
-        Ok(())
-    })
+pub fn close(_: &mut JNIEnv, unwrapped: Handle<Unwrapped>) -> Result<()> {
+    drop(unwrapped.close());
+    Ok(())
 }

@@ -1,5 +1,10 @@
 //! Queues log records until Java collects them for SLF4J, since our own threads never call the JVM.
 
+use crate::guard::Java;
+use crate::types::Strings;
+use decant_core::error::Result;
+use jni::JNIEnv;
+use jni::sys::jboolean;
 use log::{LevelFilter, Log, Metadata, Record};
 use std::sync::{Mutex, PoisonError};
 
@@ -35,7 +40,8 @@ pub fn install() {
 }
 
 /// The records so far, each starting with its level.
-pub fn drain(debug: bool) -> Vec<String> {
-    log::set_max_level(if debug { LevelFilter::Debug } else { LevelFilter::Error });
-    std::mem::take(&mut QUEUE.0.lock().unwrap_or_else(PoisonError::into_inner))
+pub fn drain<'a>(env: &mut JNIEnv<'a>, debug: jboolean) -> Result<Strings<'a>> {
+    log::set_max_level(if debug == 0 { LevelFilter::Error } else { LevelFilter::Debug });
+    let records: Vec<_> = std::mem::take(&mut QUEUE.0.lock().unwrap_or_else(PoisonError::into_inner));
+    env.string_array(records)
 }

@@ -1,73 +1,59 @@
 //! The native methods of `NativeReader`.
 
-use crate::guard::{Java, guard};
+use crate::batch;
+use crate::guard::Java;
+use crate::handle::Handle;
 use crate::host::JavaSource;
 use crate::tables::table_of;
-use crate::{batch, handle};
-use decant_core::reader::{Query, Reader};
-use decant_core::split;
+use crate::types::{Batch, Input, Spec};
+use decant_core::error::Result;
+use decant_core::scan::{Part, Query, Reader};
 use jni::JNIEnv;
-use jni::objects::{JBooleanArray, JClass, JLongArray, JObject, JString};
+use jni::objects::{JBooleanArray, JByteArray, JIntArray, JLongArray};
 use jni::sys::{jboolean, jint, jlong};
 
-/// A reader, and whether its batches point into the text.
-struct Reading {
+pub struct Reading {
     reader: Reader,
-    needs_bytes: bool,
     #[cfg(feature = "fault-injection")]
     path: String,
 }
 
-pub extern "system" fn open_reader(
-    env: JNIEnv,
-    _: JClass,
-    spec: JObject,
-    input: JObject,
-    part: JString,
-    password: JString,
-    spool_folder: JString,
+pub fn open(
+    env: &mut JNIEnv,
+    spec: Spec,
+    input: Input,
+    part: JByteArray,
     selected: JBooleanArray,
     most_rows: jint,
-) -> jlong {
-    guard(env, |env| {
-        let ((table, charsets), (source, path)) = (table_of(env, &spec)?, JavaSource::new(env, &input)?);
-        let how = table.unwrapping(env.optional_string(&password)?, env.string(&spool_folder)?.into());
-        let mut flags = vec![0; table.columns.len()];
-        env.java(|env| env.get_boolean_array_region(&selected, 0, &mut flags))?;
-        let needs_bytes = table
-            .columns
-            .iter()
-            .zip(&flags)
-            .any(|(column, &flag)| flag != 0 && decant_core::columns::uses_bytes(&column.kind));
-        let query = Query::in_batches_of(most_rows as usize, table, |column| flags[column] != 0);
-        let reader = Reader::open(query, source, &path, split::decode(&env.string(&part)?)?, &how, charsets)?;
-        Ok(handle::new(Reading {
-            reader,
-            needs_bytes,
-            #[cfg(feature = "fault-injection")]
-            path,
-        }))
-    })
-}
-
-pub extern "system" fn read(env: JNIEnv, _: JClass, handle: jlong, target: JObject) -> jboolean {
-    guard(env, |env| {
-        // SAFETY: `Handle` passes its own live address, under its lock.
-        let reading = unsafe { handle::borrow::<Reading>(handle) };
+) -> Result<Handle<Reading>> {
+    let table = table_of(env, &spec)?;
+    let (source, path) = JavaSource::new(env, &input.0)?;
+    let part = Part::from_bytes(&env.java(|env| env.convert_byte_array(part))?)?;
+    let mut flags = vec![0; table.columns.len()];
+    env.java(|env| env.get_boolean_array_region(&selected, 0, &mut flags))?;
+    let query = Query::in_batches_of(most_rows as usize, table, |column| flags[column] != 0);
+    Ok(Handle::new(Reading {
+        reader: Reader::open(query, source, &path, part)?,
         #[cfg(feature = "fault-injection")]
-        assert!(!reading.path.ends_with("panic.csv"), "an injected fault");
-        match reading.reader.next_batch()? {
-            Some(view) => batch::to_java(env, &view, reading.needs_bytes, &target).map(|()| 1),
-            None => Ok(0),
-        }
-    })
+        path,
+    }))
 }
 
-pub extern "system" fn close_reader(env: JNIEnv, _: JClass, handle: jlong, counts: JLongArray) {
-    guard(env, |env| {
-        // SAFETY: `Handle` forgets the address before it passes it here.
-        let found = unsafe { handle::take::<Reading>(handle) }.reader.counts();
-        let found = [found.rows, found.members, found.empty_rows, found.bad_rows].map(|count| count as jlong);
-        env.java(|env| env.set_long_array_region(&counts, 0, &found))
-    })
+pub fn lanes<'a>(env: &mut JNIEnv<'a>, mut reading: Handle<Reading>) -> Result<JIntArray<'a>> {
+    batch::lanes_to_java(env, &reading.get().reader.query.lanes)
+}
+
+pub fn read(env: &mut JNIEnv, mut reading: Handle<Reading>, target: Batch) -> Result<jboolean> {
+    let reading = reading.get();
+    #[cfg(feature = "fault-injection")]
+    assert!(!reading.path.ends_with("panic.csv"), "an injected fault");
+    let needs_bytes = reading.reader.query.lanes.point_to_bytes;
+    let Some(view) = reading.reader.next_batch()? else { return Ok(false.into()) };
+    batch::to_java(env, &view, needs_bytes, &target.0).map(|()| true.into())
+}
+
+pub fn close(env: &mut JNIEnv, reading: Handle<Reading>, target: JLongArray) -> Result<()> {
+    let counts = reading.close().reader.counts();
+    let counts = [counts.rows, counts.members, counts.empty_rows, counts.bad_rows].map(|count| count as jlong);
+    env.java(|env| env.set_long_array_region(&target, 0, &counts))
 }

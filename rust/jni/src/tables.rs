@@ -1,63 +1,86 @@
 //! The native methods that check a table and plan its splits.
 
-use crate::guard::{Java, guard};
+use crate::guard::Java;
 use crate::host::{JavaCharsets, JavaSource};
+use crate::types::{Charsets, Input, JavaType, Parts, Spec, Strings};
+use decant_core::budget;
 use decant_core::error::Result;
-use decant_core::options::{Table, catalog};
+use decant_core::property::catalog::{PROCESS_MEMORY, TABLE_KEYS};
+use decant_core::property::{FormatName, Pairs};
+use decant_core::scan;
 use decant_core::schema::parse_columns;
-use decant_core::split;
+use decant_core::table::{Definition, Table};
 use jni::JNIEnv;
-use jni::objects::{JClass, JObject, JObjectArray, JString};
-use jni::sys::jlong;
+use jni::objects::{JObject, JString};
+use jni::sys::{jboolean, jlong};
 
-pub fn table_of(env: &mut JNIEnv, spec: &JObject) -> Result<(Table, Box<JavaCharsets>)> {
-    let mut field = |name, signature| env.java(|env| env.get_field(spec, name, signature)?.l());
-    let (columns, pairs) = (field("columns", "Ljava/lang/String;")?, field("properties", "[Ljava/lang/String;")?);
-    let charsets = field("charsets", "Lio/decant/bridge/JvmCharsets;")?;
-    let (charsets, pairs) = (JavaCharsets::new(env, &charsets)?, env.strings(&pairs.into())?);
-    let properties: Vec<_> = pairs.as_chunks().0.iter().map(|[key, value]| (key.clone(), value.clone())).collect();
-    let table = match env.optional_string(&columns)? {
-        Some(columns) => Table::new(parse_columns(&columns)?, &properties, &charsets)?,
-        None => Table::of_lines(&properties, &charsets)?,
+/// Engines add sizes up, which must not overflow.
+const LARGEST_ESTIMATE: u64 = 1 << 50;
+
+fn pairs(env: &mut JNIEnv, keys_and_values: JObject) -> Result<Pairs> {
+    Ok(env.strings(keys_and_values)?.as_chunks().0.iter().map(|[key, value]| (key.clone(), value.clone())).collect())
+}
+
+fn definition_of(env: &mut JNIEnv, Spec(spec): &Spec) -> Result<Definition> {
+    let charsets = env.field(spec, "charsets", Charsets::SIGNATURE)?;
+    let charsets = JavaCharsets::new(env, &charsets)?;
+    let own = env.field(spec, "own", Strings::SIGNATURE).and_then(|own| pairs(env, own))?;
+    let site = env.field(spec, "site", Strings::SIGNATURE).and_then(|site| pairs(env, site))?;
+    let definition = match env.string_field(spec, "columns")? {
+        Some(columns) => Definition::new(parse_columns(&columns)?, own, charsets),
+        None => Definition::of_lines(own, charsets),
     };
-    Ok((table, charsets.into()))
+    Ok(Definition { site, ..definition })
 }
 
-pub extern "system" fn property_names<'a>(env: JNIEnv<'a>, _: JClass) -> JObjectArray<'a> {
-    guard(env, |env| env.string_array(catalog::PROPERTIES.iter().flat_map(|property| property.names()).collect()))
+pub fn table_of(env: &mut JNIEnv, spec: &Spec) -> Result<Table> {
+    let mut table = Table::new(&definition_of(env, spec)?)?;
+    table.unwrapping.password = env.string_field(&spec.0, "password")?;
+    table.unwrapping.spool_folder = env.string_field(&spec.0, "spoolFolder")?.unwrap_or_default().into();
+    budget::PROCESS.set_total(table.properties.get(&PROCESS_MEMORY)?);
+    Ok(table)
 }
 
-pub extern "system" fn validate<'a>(env: JNIEnv<'a>, _: JClass, spec: JObject) -> JString<'a> {
-    guard(env, |env| match table_of(env, &spec)?.0.password_alias {
-        Some(alias) => env.java(|env| env.new_string(alias)),
-        None => Ok(JString::default()),
-    })
+pub fn property_names<'a>(env: &mut JNIEnv<'a>) -> Result<Strings<'a>> {
+    env.string_array(TABLE_KEYS.iter().flat_map(|key| key.names()).collect())
 }
 
-pub extern "system" fn unpacked_size(env: JNIEnv, _: JClass, path: JString, size: jlong) -> jlong {
-    guard(env, |env| Ok(split::whole(&env.string(&path)?, size as u64).unpacked_size as jlong))
+pub fn validate(env: &mut JNIEnv, spec: Spec) -> Result<()> {
+    table_of(env, &spec).map(drop)
 }
 
-pub extern "system" fn plan<'a>(
-    env: JNIEnv<'a>,
-    _: JClass,
-    spec: JObject,
-    input: JObject,
-    password: JString,
-    size: jlong,
-) -> JObjectArray<'a> {
-    guard(env, |env| {
-        let ((table, _), (source, path)) = (table_of(env, &spec)?, JavaSource::new(env, &input)?);
-        let how = table.unwrapping(env.optional_string(&password)?, Default::default());
-        let describe = |split: &split::Split| {
-            let (bytes, unpacked_size) = (&split.bytes, split.unpacked_size.min(1 << 50));
-            format!(
-                "{} {} {unpacked_size} {}",
-                bytes.start,
-                bytes.end.saturating_sub(bytes.start),
-                split::encode(&split.part)
-            )
-        };
-        env.string_array(split::plan(source, &path, &table, &how, size as u64)?.iter().map(describe).collect())
-    })
+pub fn value_of<'a>(env: &mut JNIEnv<'a>, spec: Spec, key: JString) -> Result<JString<'a>> {
+    let properties = definition_of(env, &spec)?.properties()?;
+    let key = env.string(&key)?;
+    env.nullable_string(properties.text_of(&key))
+}
+
+/// A table of lines has the other properties too, for its SerDe, so all of them are compared.
+pub fn first_difference<'a>(env: &mut JNIEnv<'a>, spec: Spec, partition: Strings) -> Result<JString<'a>> {
+    let properties = Definition { format: FormatName::Delimited, ..definition_of(env, &spec)? }.properties()?;
+    let partition = pairs(env, partition.0)?;
+    env.nullable_string(properties.first_difference(&partition))
+}
+
+pub fn unpacked_size(env: &mut JNIEnv, path: JString, size: jlong) -> Result<jlong> {
+    Ok(scan::unopened(&env.string(&path)?, size as u64).unpacked_size.min(LARGEST_ESTIMATE) as jlong)
+}
+
+pub fn plan(env: &mut JNIEnv, spec: Spec, input: Input, size: jlong, may_share: jboolean, parts: Parts) -> Result<()> {
+    let mut table = table_of(env, &spec)?;
+    if may_share == 0 {
+        table.most_stream_tasks = 1;
+    }
+    let (source, path) = JavaSource::new(env, &input.0)?;
+    for split in scan::plan(source, &path, &table, size as u64)? {
+        let length = split.bytes.end.saturating_sub(split.bytes.start);
+        let [start, length, unpacked] = [split.bytes.start, length, split.unpacked_size.min(LARGEST_ESTIMATE)]
+            .map(|number| (number as jlong).into());
+        env.java(|env| {
+            let part = env.byte_array_from_slice(&split.part.to_bytes())?;
+            env.call_method(&parts.0, "add", "(JJJ[B)V", &[start, length, unpacked, (&part).into()])?;
+            env.delete_local_ref(part)
+        })?;
+    }
+    Ok(())
 }

@@ -1,54 +1,45 @@
 //! The native methods of `NativeWriter`.
 
-use crate::guard::{Java, guard};
+use crate::batch::{self, Arrays};
+use crate::guard::Java;
+use crate::handle::Handle;
 use crate::tables::table_of;
-use crate::{batch, handle};
-use decant_core::write::Writer;
+use crate::types::{Batch, Spec};
+use decant_core::error::Result;
+use decant_core::export::Writer;
 use jni::JNIEnv;
-use jni::objects::{JByteArray, JClass, JObject, JString};
-use jni::sys::jlong;
+use jni::objects::{JByteArray, JIntArray, JString};
 
-struct Writing {
+pub struct Writing {
     writer: Writer,
-    arrays: batch::Arrays,
+    arrays: Arrays,
 }
 
-pub extern "system" fn open_writer(env: JNIEnv, _: JClass, spec: JObject, name: JString) -> jlong {
-    guard(env, |env| {
-        let (table, charsets) = table_of(env, &spec)?;
-        Ok(handle::new(Writing {
-            writer: Writer::new(table, &env.string(&name)?, charsets)?,
-            arrays: Default::default(),
-        }))
-    })
+pub fn open(env: &mut JNIEnv, spec: Spec, name: JString) -> Result<Handle<Writing>> {
+    let writer = Writer::new(table_of(env, &spec)?, &env.string(&name)?)?;
+    Ok(Handle::new(Writing { writer, arrays: Arrays::default() }))
 }
 
-pub extern "system" fn extension<'a>(env: JNIEnv<'a>, _: JClass, handle: jlong) -> JString<'a> {
-    // SAFETY: `Handle` passes its own live address, under its lock.
-    guard(env, |env| env.java(|env| env.new_string(unsafe { handle::borrow::<Writing>(handle) }.writer.extension())))
+pub fn lanes<'a>(env: &mut JNIEnv<'a>, mut writing: Handle<Writing>) -> Result<JIntArray<'a>> {
+    batch::lanes_to_java(env, &writing.get().writer.lanes)
 }
 
-pub extern "system" fn write<'a>(env: JNIEnv<'a>, _: JClass, handle: jlong, rows: JObject) -> JByteArray<'a> {
-    guard(env, |env| {
-        // SAFETY: `Handle` passes its own live address, under its lock.
-        let Writing { writer, arrays } = unsafe { handle::borrow(handle) };
-        let bytes = writer.write(&arrays.copy_from_java(env, &rows)?)?;
-        env.java(|env| env.byte_array_from_slice(&bytes))
-    })
+pub fn extension<'a>(env: &mut JNIEnv<'a>, mut writing: Handle<Writing>) -> Result<JString<'a>> {
+    env.java(|env| env.new_string(writing.get().writer.extension()))
 }
 
-pub extern "system" fn finish<'a>(env: JNIEnv<'a>, _: JClass, handle: jlong) -> JByteArray<'a> {
-    guard(env, |env| {
-        // SAFETY: `Handle` passes its own live address, under its lock.
-        let bytes = unsafe { handle::borrow::<Writing>(handle) }.writer.finish()?;
-        env.java(|env| env.byte_array_from_slice(&bytes))
-    })
+pub fn write<'a>(env: &mut JNIEnv<'a>, mut writing: Handle<Writing>, rows: Batch) -> Result<JByteArray<'a>> {
+    let Writing { writer, arrays } = writing.get();
+    let bytes = writer.write(&arrays.copy_from_java(env, &rows.0)?)?;
+    env.java(|env| env.byte_array_from_slice(&bytes))
 }
 
-pub extern "system" fn close_writer(env: JNIEnv, _: JClass, handle: jlong) {
-    guard(env, |_| {
-        // SAFETY: `Handle` forgets the address before it passes it here.
-        drop(unsafe { handle::take::<Writing>(handle) });
-        Ok(())
-    })
+pub fn finish<'a>(env: &mut JNIEnv<'a>, mut writing: Handle<Writing>) -> Result<JByteArray<'a>> {
+    let bytes = writing.get().writer.finish()?;
+    env.java(|env| env.byte_array_from_slice(&bytes))
+}
+
+pub fn close(_: &mut JNIEnv, writing: Handle<Writing>) -> Result<()> {
+    drop(writing.close());
+    Ok(())
 }

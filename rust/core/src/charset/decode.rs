@@ -3,26 +3,116 @@
 //! An invalid sequence becomes a byte that UTF-8 never uses. One check of the decoded text then finds the bad
 //! rows, whatever the charset was.
 
-use super::{Charset, Kind};
+use super::bom::Unicode;
+use super::family::{Charset, Family};
 use crate::error::Result;
-use crate::host::{Charsets, Transcoder};
+use crate::host::Transcoder;
 use encoding_rs::{DecoderResult, Encoding};
 use std::sync::Arc;
 
+const NEVER_IN_UTF8: &[u8] = b"\xff";
+const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();
+/// In the double-byte charsets that can be cut, no trail byte is below this.
+const LOWEST_TRAIL_BYTE: u8 = 0x30;
+
 pub struct Decoder {
     engine: Engine,
+    /// What stands for an invalid sequence.
     invalid: &'static [u8],
     /// Set after a jump into a double-byte charset, until a byte comes that cannot be a trail byte.
-    lost: bool,
+    is_lost: bool,
 }
 
 enum Engine {
     Copy,
     SingleByte { table: Arc<[char]>, keeps_ascii: bool },
     Library(encoding_rs::Decoder),
-    Utf32 { big_endian: bool, unit: Vec<u8> },
+    Utf32 { is_big_endian: bool, unfinished: Vec<u8> },
     Host(Box<dyn Transcoder>),
     Misdeclared,
+}
+
+impl Decoder {
+    pub fn new(charset: &Charset) -> Result<Self> {
+        let library = |encoding: &'static Encoding| Engine::Library(encoding.new_decoder_without_bom_handling());
+        let engine = match &charset.family {
+            Family::Unicode(Unicode::Utf8) => Engine::Copy,
+            Family::Unicode(Unicode::Utf16Be) => library(encoding_rs::UTF_16BE),
+            Family::Unicode(Unicode::Utf16Le) => library(encoding_rs::UTF_16LE),
+            Family::Unicode(utf32) => Engine::Utf32 { is_big_endian: utf32.is_big_endian(), unfinished: Vec::new() },
+            Family::SingleByte(table) => {
+                Engine::SingleByte { table: table.clone(), keeps_ascii: charset.keeps_ascii() }
+            }
+            Family::Windows(encoding) => library(encoding),
+            Family::Host { charsets, .. } => Engine::Host(charsets.transcoder(&charset.name)?),
+            Family::Misdeclared => Engine::Misdeclared,
+        };
+        Ok(Self { engine, invalid: NEVER_IN_UTF8, is_lost: false })
+    }
+
+    /// A decoder for bytes that may start in the middle of a character.
+    pub fn after_jump(charset: &Charset) -> Result<Self> {
+        let has_trail_bytes = matches!(charset.family, Family::Windows(_) | Family::Host { .. });
+        Ok(Self { is_lost: has_trail_bytes, ..Self::new(charset)? })
+    }
+
+    /// Puts U+FFFD for an invalid sequence, as Java does. Misdeclared text stays invalid.
+    pub fn replace_invalid(&mut self) {
+        if !matches!(self.engine, Engine::Misdeclared) {
+            self.invalid = REPLACEMENT;
+        }
+    }
+
+    /// Whether the output is the input, so that the caller can spare the copy.
+    pub fn is_copy(&self) -> bool {
+        matches!(self.engine, Engine::Copy)
+    }
+
+    pub fn room_for(input: usize) -> usize {
+        4 * input + 64
+    }
+
+    /// Decodes all of `input` into `out`, which has [`Self::room_for`] it, and gives the length. Empty input is the
+    /// text's end.
+    pub fn decode(&mut self, mut input: &[u8], out: &mut [u8]) -> Result<usize> {
+        let is_end = input.is_empty();
+        if self.is_lost {
+            input = &input[input.iter().position(|&byte| byte < LOWEST_TRAIL_BYTE).unwrap_or(input.len())..];
+            self.is_lost = input.is_empty();
+        }
+        let mut out = Output { bytes: out, length: 0, invalid: self.invalid };
+        match &mut self.engine {
+            Engine::Copy => out.push(input),
+            Engine::SingleByte { table, keeps_ascii: true } => out.push_mostly_ascii(input, table),
+            Engine::SingleByte { table, keeps_ascii: false } => out.push_by_table(input, table),
+            Engine::Library(decoder) => loop {
+                let room = &mut out.bytes[out.length..];
+                let (result, read, written) = decoder.decode_to_utf8_without_replacement(input, room, is_end);
+                input = &input[read..];
+                out.length += written;
+                match result {
+                    DecoderResult::InputEmpty => break,
+                    DecoderResult::Malformed(..) => out.push_char(None),
+                    DecoderResult::OutputFull => unreachable!("room_for covers the worst case"),
+                }
+            },
+            Engine::Utf32 { is_big_endian, unfinished } => {
+                unfinished.extend_from_slice(input);
+                let (units, rest) = unfinished.as_chunks();
+                let code = if *is_big_endian { u32::from_be_bytes } else { u32::from_le_bytes };
+                units.iter().for_each(|unit| out.push_char(char::from_u32(code(*unit))));
+                *unfinished = rest.to_vec();
+                if is_end && !unfinished.is_empty() {
+                    out.push_char(None);
+                }
+            }
+            Engine::Host(host) => char::decode_utf16(host.decode(input, is_end)?).for_each(|c| out.push_char(c.ok())),
+            Engine::Misdeclared => {
+                input.iter().for_each(|&byte| out.push_char(matches!(byte, 1..0x80).then_some(byte.into())));
+            }
+        }
+        Ok(out.length)
+    }
 }
 
 struct Output<'a> {
@@ -43,85 +133,21 @@ impl Output<'_> {
             None => self.push(self.invalid),
         }
     }
-}
 
-impl Decoder {
-    /// A `lossy` decoder puts U+FFFD for an invalid sequence, as Java does.
-    pub fn new(charset: &Charset, charsets: &dyn Charsets, lossy: bool, mid_stream: bool) -> Result<Self> {
-        let library = |encoding: &'static Encoding| Engine::Library(encoding.new_decoder_without_bom_handling());
-        let engine = match &charset.kind {
-            Kind::Utf8 => Engine::Copy,
-            Kind::Wide { unit: 2, big_endian: true } => library(encoding_rs::UTF_16BE),
-            Kind::Wide { unit: 2, big_endian: false } => library(encoding_rs::UTF_16LE),
-            Kind::Wide { big_endian, .. } => Engine::Utf32 { big_endian: *big_endian, unit: Vec::new() },
-            Kind::SingleByte(table) => {
-                Engine::SingleByte { table: table.clone(), keeps_ascii: table[..128].iter().copied().eq('\0'..='\x7f') }
-            }
-            Kind::Windows(encoding) => library(encoding),
-            Kind::Host { .. } => Engine::Host(charsets.transcoder(&charset.name)?),
-            Kind::Misdeclared => Engine::Misdeclared,
-        };
-        let lossy = lossy && charset.kind != Kind::Misdeclared;
-        Ok(Self {
-            engine,
-            invalid: if lossy { "\u{fffd}".as_bytes() } else { b"\xff" },
-            lost: mid_stream && matches!(charset.kind, Kind::Windows(_) | Kind::Host { .. }),
-        })
-    }
-
-    /// Whether the output is the input, so that the caller can spare the copy.
-    pub fn is_copy(&self) -> bool {
-        matches!(self.engine, Engine::Copy)
-    }
-
-    pub fn room_for(input: usize) -> usize {
-        4 * input + 64
-    }
-
-    /// Decodes all of `input` into `out`, which has [`Self::room_for`] it. Returns the length.
-    pub fn decode(&mut self, mut input: &[u8], out: &mut [u8], last: bool) -> Result<usize> {
-        if self.lost {
-            input = &input[input.iter().position(|&byte| byte < 0x30).unwrap_or(input.len())..];
-            self.lost = input.is_empty();
+    fn push_by_table(&mut self, input: &[u8], table: &[char]) {
+        for &byte in input {
+            let character = table[usize::from(byte)];
+            self.push_char((character != char::REPLACEMENT_CHARACTER).then_some(character));
         }
-        let mut out = Output { bytes: out, length: 0, invalid: self.invalid };
-        match &mut self.engine {
-            Engine::Copy => out.push(input),
-            Engine::SingleByte { table, keeps_ascii } => loop {
-                let (ascii, rest) = input.split_at(if *keeps_ascii { Encoding::ascii_valid_up_to(input) } else { 0 });
-                out.push(ascii);
-                let others = rest.iter().take_while(|byte| !(*keeps_ascii && byte.is_ascii()));
-                input = &rest[others.clone().count()..];
-                others.for_each(|&byte| out.push_char(Some(table[usize::from(byte)]).filter(|&c| c != '\u{fffd}')));
-                if input.is_empty() {
-                    break;
-                }
-            },
-            Engine::Library(decoder) => loop {
-                let (result, read, written) =
-                    decoder.decode_to_utf8_without_replacement(input, &mut out.bytes[out.length..], last);
-                (input, out.length) = (&input[read..], out.length + written);
-                match result {
-                    DecoderResult::InputEmpty => break,
-                    DecoderResult::Malformed(..) => out.push_char(None),
-                    DecoderResult::OutputFull => unreachable!("room_for covers the worst case"),
-                }
-            },
-            Engine::Utf32 { big_endian, unit } => {
-                unit.extend_from_slice(input);
-                let (whole, rest) = unit.as_chunks();
-                let code = if *big_endian { u32::from_be_bytes } else { u32::from_le_bytes };
-                whole.iter().for_each(|bytes| out.push_char(char::from_u32(code(*bytes))));
-                *unit = rest.to_vec();
-                if last && !unit.is_empty() {
-                    out.push_char(None);
-                }
-            }
-            Engine::Host(host) => char::decode_utf16(host.decode(input, last)?).for_each(|c| out.push_char(c.ok())),
-            Engine::Misdeclared => {
-                input.iter().for_each(|&byte| out.push_char(Some(byte.into()).filter(|_| matches!(byte, 1..0x80))));
-            }
+    }
+
+    fn push_mostly_ascii(&mut self, mut input: &[u8], table: &[char]) {
+        while !input.is_empty() {
+            let (ascii, rest) = input.split_at(Encoding::ascii_valid_up_to(input));
+            let (others, rest) = rest.split_at(rest.iter().take_while(|byte| !byte.is_ascii()).count());
+            self.push(ascii);
+            self.push_by_table(others, table);
+            input = rest;
         }
-        Ok(out.length)
     }
 }

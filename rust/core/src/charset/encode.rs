@@ -1,61 +1,46 @@
 //! Turns UTF-8 into any charset, or refuses: a character is never replaced by another.
 
-use super::{Charset, Kind};
+use super::bom::Unicode;
+use super::family::{Charset, Family};
 use crate::error::Result;
-use crate::host::{Charsets, Transcoder};
+use crate::host::Transcoder;
 use encoding_rs::Encoding;
 use std::collections::HashMap;
 
 pub enum Encoder {
-    Copy,
-    Wide { unit: usize, big_endian: bool },
+    Unicode(Unicode),
     SingleByte { bytes: HashMap<char, u8>, ascii: Box<[Option<u8>; 128]> },
     Library(&'static Encoding),
     Host(Box<dyn Transcoder>),
 }
 
 impl Encoder {
-    pub fn new(charset: &Charset, charsets: &dyn Charsets) -> Result<Self> {
-        Ok(match &charset.kind {
-            Kind::Utf8 | Kind::Misdeclared => Self::Copy,
-            &Kind::Wide { unit, big_endian } => Self::Wide { unit, big_endian },
-            Kind::SingleByte(table) => {
+    pub fn new(charset: &Charset) -> Result<Self> {
+        Ok(match &charset.family {
+            Family::Unicode(unicode) => Self::Unicode(*unicode),
+            Family::Misdeclared => Self::Unicode(Unicode::Utf8),
+            Family::SingleByte(table) => {
                 // In reverse, so that the lowest of two bytes for one character wins.
-                let pairs = (0..=255u8).rev().map(|byte| (table[usize::from(byte)], byte));
-                let bytes: HashMap<_, _> = pairs.filter(|&(character, _)| character != '\u{fffd}').collect();
+                let mut bytes: HashMap<_, _> = (0..=255u8).rev().map(|byte| (table[usize::from(byte)], byte)).collect();
+                bytes.remove(&char::REPLACEMENT_CHARACTER);
                 let ascii = Box::new(std::array::from_fn(|code| bytes.get(&char::from(code as u8)).copied()));
                 Self::SingleByte { bytes, ascii }
             }
-            Kind::Windows(encoding) => Self::Library(encoding),
-            Kind::Host { .. } => Self::Host(charsets.transcoder(&charset.name)?),
+            Family::Windows(encoding) => Self::Library(encoding),
+            Family::Host { charsets, .. } => Self::Host(charsets.transcoder(&charset.name)?),
         })
     }
 
     /// Appends whole records or values to `out`. False if the charset cannot hold the text.
     pub fn encode(&mut self, text: &str, out: &mut Vec<u8>) -> Result<bool> {
         match self {
-            Self::Copy => out.extend_from_slice(text.as_bytes()),
-            Self::Wide { unit: 2, big_endian } => {
-                let mut units = vec![0; text.len()];
-                let count = encoding_rs::mem::convert_str_to_utf16(text, &mut units);
-                match big_endian {
-                    true => out.extend(units[..count].iter().flat_map(|unit| unit.to_be_bytes())),
-                    false => out.extend(units[..count].iter().flat_map(|unit| unit.to_le_bytes())),
-                }
-            }
-            Self::Wide { big_endian, .. } => {
-                out.extend(text.chars().map(u32::from).flat_map(if *big_endian {
-                    u32::to_be_bytes
-                } else {
-                    u32::to_le_bytes
-                }));
-            }
+            Self::Unicode(unicode) => push_unicode(*unicode, text, out),
             Self::SingleByte { bytes, ascii } => {
                 for character in text.chars() {
-                    match ascii.get(character as usize).map_or_else(|| bytes.get(&character).copied(), |byte| *byte) {
-                        Some(byte) => out.push(byte),
-                        None => return Ok(false),
-                    }
+                    let byte =
+                        ascii.get(character as usize).map_or_else(|| bytes.get(&character).copied(), |byte| *byte);
+                    let Some(byte) = byte else { return Ok(false) };
+                    out.push(byte);
                 }
             }
             Self::Library(encoding) => {
@@ -72,5 +57,21 @@ impl Encoder {
             },
         }
         Ok(true)
+    }
+}
+
+fn push_unicode(unicode: Unicode, text: &str, out: &mut Vec<u8>) {
+    let utf16 = || {
+        let mut units = vec![0; text.len()];
+        let count = encoding_rs::mem::convert_str_to_utf16(text, &mut units);
+        units.truncate(count);
+        units.into_iter()
+    };
+    match unicode {
+        Unicode::Utf8 => out.extend_from_slice(text.as_bytes()),
+        Unicode::Utf16Le => out.extend(utf16().flat_map(u16::to_le_bytes)),
+        Unicode::Utf16Be => out.extend(utf16().flat_map(u16::to_be_bytes)),
+        Unicode::Utf32Le => out.extend(text.chars().map(u32::from).flat_map(u32::to_le_bytes)),
+        Unicode::Utf32Be => out.extend(text.chars().map(u32::from).flat_map(u32::to_be_bytes)),
     }
 }

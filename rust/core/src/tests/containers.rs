@@ -81,22 +81,22 @@ fn an_aes_member_is_never_cut_to_a_damaged_size() {
     archive.write_all(&b"1,a\n".repeat(4)).unwrap();
     let mut data = archive.finish().unwrap().into_inner();
     let size_at = memchr::memmem::find(&data, b"PK\x01\x02").unwrap() + 24;
-    let how = table(COLUMNS, &[]).unwrap().unwrapping(Some("secret".into()), std::env::temp_dir());
+    let mut table = table(COLUMNS, &[]).unwrap();
+    table.unwrapping.password = Some("secret".into());
     for size in 0..=20 {
         data[size_at] = size;
-        let source = Box::new(Cursor::new(data.clone()));
-        let mut members = crate::unwrap::Members::open(source, "data", &Part::Whole, &how).unwrap();
+        let mut members = members(&table, &data).unwrap();
         assert_eq!(members.next_member().and_then(|_| members.next_member()).is_ok(), size == 16, "{size}");
     }
 }
 
 #[test]
-fn zip_members_that_share_a_name_are_all_read() {
+fn zip_members_that_share_a_name_fail() {
     let mut data = zip(&[("a.csv", TEXT), ("b.csv", b"3,c\n")]);
     for at in memchr::memmem::find_iter(&data.clone(), b"b.csv") {
         data[at] = b'a';
     }
-    assert_rows(read(COLUMNS, &[], data), &["1|a", "2|b", "3|c"]);
+    assert_fails(read(COLUMNS, &[], data), &["a.csv", "twice"]);
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn globs_pick_innermost_members() {
 }
 
 #[test]
-fn a_selected_hard_link_needs_its_target_selected() {
+fn a_selected_hard_link_is_neither_lost_nor_read_twice() {
     let (mut link, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
     header.set_entry_type(tar::EntryType::Link);
     header.set_size(0);
@@ -171,8 +171,8 @@ fn a_selected_hard_link_needs_its_target_selected() {
     link.append_link(&mut header, "current/a.csv", &target).unwrap();
     let data = [tar(&[(&target, TEXT), ("current/b.csv", b"")]), link.into_inner().unwrap()].concat();
     assert_fails(read(COLUMNS, &[("decant.members", "current/*")], &data), &["current/a.csv", "hard link to 'backup"]);
-    assert_rows(read(COLUMNS, &[("decant.members", "*.csv")], &data), ROWS);
-    assert_rows(read(COLUMNS, &[], &data), ROWS);
+    assert_fails(read(COLUMNS, &[], &data), &["current/a.csv", "decant.members"]);
+    assert_rows(read(COLUMNS, &[("decant.members", "backup/*")], &data), ROWS);
 }
 
 #[test]
@@ -199,18 +199,45 @@ fn limits_refuse_before_memory_or_time_runs_out() {
     );
 
     let bomb = zstd::encode_all(&vec![b'\n'; 64 << 20][..], 1).unwrap().repeat(17);
-    let how = table(COLUMNS, &[]).unwrap().unwrapping(None, std::env::temp_dir());
-    let mut members = crate::unwrap::Members::open(Box::new(Cursor::new(bomb)), "data", &Part::Whole, &how).unwrap();
+    let mut members = members(&table(COLUMNS, &[]).unwrap(), &bomb).unwrap();
     assert_fails(members.next_member().and_then(|_| members.next_member()), &["decant.max.expansion"]);
 }
 
 #[test]
 fn a_reader_can_be_dropped_in_mid_file() {
     let data = gzip(&b"1,a\n".repeat(3_000_000));
-    let mut reader = open(&table(COLUMNS, &[]).unwrap(), &data, Part::Whole, |_| true).unwrap();
+    let mut reader = open(&table(COLUMNS, &[]).unwrap(), &data, Part::default(), |_| true).unwrap();
     assert!(reader.next_batch().unwrap().is_some_and(|view| view.rows > 0));
     // This joins the worker, which is waiting to hand over more.
     drop(reader);
+}
+
+/// Storage that fails once, at the second read past the head.
+struct Flaky(Cursor<Vec<u8>>, u32);
+
+impl crate::host::Source for Flaky {
+    fn size(&self) -> u64 {
+        self.0.size()
+    }
+
+    fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        self.1 += u32::from(offset > 200_000);
+        if self.1 == 2 { Err(crate::error::Error::host("the storage failed")) } else { self.0.read_at(offset, buffer) }
+    }
+}
+
+#[test]
+fn an_error_of_storage_stays() {
+    let random = &mut Rng::with_seed(1);
+    let text: String = (0..400_000).map(|_| format!("{},{}\n", random.i32(..), random.u64(..))).collect();
+    for data in [text.clone().into_bytes(), gzip(text.as_bytes()), tar(&[("a.csv", text.as_bytes())])] {
+        let query = Query::new(table(COLUMNS, &[]).unwrap(), |_| true);
+        let mut reader = Reader::open(query, Box::new(Flaky(Cursor::new(data), 0)), "data", Part::default()).unwrap();
+        while matches!(reader.next_batch(), Ok(Some(_))) {}
+        assert_fails(reader.next_batch(), &["the storage failed"]);
+        assert_fails(crate::wrapping::Content::read(&mut reader.members, &mut [0; 10]), &["the storage failed"]);
+        assert_fails(reader.next_member(), &["the storage failed"]);
+    }
 }
 
 #[test]

@@ -97,9 +97,13 @@ fn messages_name_the_line_and_the_likeliest_cure() {
 fn a_bad_row_is_the_same_whichever_columns_are_read() {
     let text = b"1,a\nx,b\n3,\xff\n4\n5,\"e\"f\n6,g\n";
     let count = |properties, is_selected| {
-        let mut reader =
-            open(&table("id INT, v STRING, decant_error STRING", properties).unwrap(), text, Part::Whole, is_selected)
-                .unwrap();
+        let mut reader = open(
+            &table("id INT, v STRING, decant_error STRING", properties).unwrap(),
+            text,
+            Part::default(),
+            is_selected,
+        )
+        .unwrap();
         while reader.next_batch().unwrap().is_some() {}
         (reader.counts().rows, reader.counts().bad_rows)
     };

@@ -1,20 +1,25 @@
 //! Tests of the whole pipeline. They live inside the crate so that they get its tiny window.
 
 mod containers;
+mod decoders;
+mod fast_path;
+mod guards;
 mod headers;
-mod options;
+mod imports;
+mod properties;
 mod round_trip;
 mod splits;
 mod values;
 
-use crate::columns::print;
 use crate::error::Result;
 use crate::host::{Charsets, HostCharset, Transcoder};
-use crate::options::Table;
-use crate::reader::{Counts, Query, Reader};
+use crate::scan::{Counts, Part, Query, Reader};
 use crate::schema::parse_columns;
-use crate::unwrap::Part;
+use crate::table::{Definition, Table};
+use crate::wrapping::{Extent, FileMembers, Members};
+use fastrand::Rng;
 use std::io::{Cursor, Write};
+use std::sync::Arc;
 
 type Properties<'a> = &'a [(&'a str, &'a str)];
 
@@ -32,43 +37,74 @@ impl Charsets for Latin1 {
     }
 }
 
+fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
+    choices[random.usize(..choices.len())]
+}
+
+fn definition(columns: &str, properties: Properties) -> Result<Definition> {
+    let pairs = properties.iter().map(|&(key, value)| (key.to_owned(), value.to_owned()));
+    let (site, own) = pairs.partition(|(key, _)| key.starts_with("decant.ceiling."));
+    Ok(Definition { site, ..Definition::new(parse_columns(columns)?, own, Arc::new(Latin1)) })
+}
+
 fn table(columns: &str, properties: Properties) -> Result<Table> {
-    let properties: Vec<_> = properties.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
-    Table::new(parse_columns(columns)?, &properties, &Latin1)
+    Table::new(&definition(columns, properties)?)
 }
 
 fn open(table: &Table, data: &[u8], part: Part, is_selected: fn(usize) -> bool) -> Result<Reader> {
-    let how = table.unwrapping(None, std::env::temp_dir());
-    Reader::open(
-        Query::new(table.clone(), is_selected),
-        Box::new(Cursor::new(data.to_vec())),
-        "data",
-        part,
-        &how,
-        Box::new(Latin1),
-    )
+    Reader::open(Query::new(table.clone(), is_selected), Box::new(Cursor::new(data.to_vec())), "data", part)
 }
 
-/// Each row as its values joined by `|`, with `~` for NULL.
+fn members(table: &Table, data: &[u8]) -> Result<FileMembers> {
+    FileMembers::open(Box::new(Cursor::new(data.to_vec())), "data", &Extent::Whole, &table.unwrapping)
+}
+
+/// A row's values joined by `|`, with `~` for NULL.
+fn spelt(values: Vec<Option<Vec<u8>>>) -> String {
+    let values: Vec<_> = values.into_iter().map(|value| value.unwrap_or(b"~".into())).collect();
+    String::from_utf8_lossy(&values.join(&b'|')).into()
+}
+
 fn read_part(table: &Table, data: &[u8], part: Part) -> Result<(Vec<String>, Counts)> {
-    let (mut reader, mut rows) = (open(table, data, part, |_| true)?, Vec::new());
-    let lanes = crate::columns::Lanes::new(&table.columns, |_| true).of_column;
+    let mut reader = open(table, data, part, |_| true)?;
+    let query = reader.query.clone();
+    let mut rows = Vec::new();
     while let Some(view) = reader.next_batch()? {
-        for row in 0..view.rows {
-            let values = table.columns.iter().zip(&lanes).map(|(column, lane)| {
-                match view.cell(&column.kind, lane.unwrap(), row) {
-                    Some(cell) => String::from_utf8_lossy(&print::printed(&column.kind, cell, &view)).into_owned(),
-                    None => "~".into(),
-                }
-            });
-            rows.push(values.collect::<Vec<_>>().join("|"));
-        }
+        rows.extend((0..view.rows).map(|row| spelt(query.printed_row(&view, row))));
     }
     Ok((rows, reader.counts()))
 }
 
+/// As `SELECT count(*)` reads.
+fn count(table: &Table, data: &[u8]) -> Result<Counts> {
+    let mut reader = open(table, data, Part::default(), |_| false)?;
+    while reader.next_batch()?.is_some() {}
+    Ok(reader.counts())
+}
+
+/// The rows, the bad rows and the members of all the parts together.
+fn read_parts(table: &Table, data: &[u8], parts: impl IntoIterator<Item = Part>) -> Result<(Vec<String>, u64, u64)> {
+    let mut rows = Vec::new();
+    let mut counts = Counts::default();
+    for part in parts {
+        let (more, more_counts) = read_part(table, data, Part::from_bytes(&part.to_bytes())?)?;
+        rows.extend(more);
+        counts = counts + more_counts;
+    }
+    Ok((rows, counts.bad_rows, counts.members))
+}
+
+fn planned(table: &Table, data: &[u8], split_size: u64) -> Vec<Part> {
+    let splits = crate::scan::plan(Box::new(Cursor::new(data.to_vec())), "data", table, split_size).unwrap();
+    splits.into_iter().map(|split| split.part).collect()
+}
+
+fn text_parts(size: u64, cut: u64) -> [Part; 2] {
+    [0..cut, cut..u64::MAX].map(|cut| Extent::Text { member: None, stored: 0..size, cut }.into())
+}
+
 fn read(columns: &str, properties: Properties, data: impl AsRef<[u8]>) -> Result<Vec<String>> {
-    Ok(read_part(&table(columns, properties)?, data.as_ref(), Part::Whole)?.0)
+    Ok(read_part(&table(columns, properties)?, data.as_ref(), Part::default())?.0)
 }
 
 #[track_caller]

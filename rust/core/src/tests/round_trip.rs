@@ -1,12 +1,11 @@
 //! What a table writes, it reads back the same, or the write fails.
 
 use super::*;
-use crate::columns::{Batch, Store, View};
+use crate::batch::{Batch, Store, View};
+use crate::export::Writer;
 use crate::schema::Type;
-use crate::write::Writer;
-use fastrand::Rng;
 
-const TEXTS: &[&str] = &[
+pub const TEXTS: &[&str] = &[
     "",
     " ",
     "a",
@@ -45,7 +44,7 @@ const TEXTS: &[&str] = &[
     "ÿþ",
     "1",
 ];
-const KINDS: &[&str] = &[
+pub const KINDS: &[&str] = &[
     "STRING",
     "STRING",
     "STRING",
@@ -66,7 +65,7 @@ const KINDS: &[&str] = &[
     "STRUCT<a:STRING,b:DATE>",
     "UNIONTYPE<INT,STRING>",
 ];
-const EXTRAS: &[Properties] = &[
+pub const EXTRAS: &[Properties] = &[
     &[],
     &[],
     &[("field.delim", ";"), ("decant.decimal.mark", ","), ("decant.group.mark", ".")],
@@ -88,16 +87,12 @@ const EXTRAS: &[Properties] = &[
     &[("decant.compression", "bzip2")],
 ];
 
-fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
-    choices[random.usize(..choices.len())]
-}
-
 fn random_cell(random: &mut Rng, kind: &Type, texts: &[&str], store: &mut Store) -> [i64; 2] {
-    let (start, any) = (store.tape.len() as i64, random.i64(..));
+    let (start, any) = (store.overflow.tape.len() as i64, random.i64(..));
     let item = |random: &mut Rng, kind: &Type, store: &mut Store| match random.u8(..6) {
-        0 => store.tape.push(0),
+        0 => store.overflow.tape.push(0),
         _ if kind.is_nested() => {
-            store.tape.push(1);
+            store.overflow.tape.push(1);
             random_cell(random, kind, texts, store);
         }
         _ => {
@@ -124,9 +119,9 @@ fn random_cell(random: &mut Rng, kind: &Type, texts: &[&str], store: &mut Store)
         Type::Date => day,
         Type::Timestamp => return [day * 86_400 + pick(random, &[0, 86_399]), pick(random, &[0, 0, 1, 999_000_000])],
         Type::Array(element) | Type::Map(_, element) => {
-            store.tape.push(any & 3);
+            store.overflow.tape.push(any & 3);
             for key in 0..any & 3 {
-                store.tape.extend([1, key].iter().filter(|_| matches!(kind, Type::Map(..))));
+                store.overflow.tape.extend([1, key].iter().filter(|_| matches!(kind, Type::Map(..))));
                 item(random, element, store);
             }
             start
@@ -136,7 +131,7 @@ fn random_cell(random: &mut Rng, kind: &Type, texts: &[&str], store: &mut Store)
             start
         }
         Type::Union(choices) => {
-            store.tape.push(any & 1);
+            store.overflow.tape.push(any & 1);
             item(random, &choices[any as usize & 1], store);
             start
         }
@@ -152,49 +147,30 @@ fn random_cell(random: &mut Rng, kind: &Type, texts: &[&str], store: &mut Store)
 }
 
 /// The file, and its rows as `read_part` spells them.
-fn write_random_rows(random: &mut Rng, table: &Table, texts: &[&str]) -> Result<(Vec<u8>, Vec<String>)> {
-    let (lanes, rows) = (Writer::lanes(table), random.usize(1..5));
-    let mut batch =
-        Batch { rows, cells: vec![0; lanes.count * rows], nulls: vec![0; lanes.count * rows], ..Batch::default() };
-    let columns = || table.columns.iter().zip(lanes.of_column.iter().flatten());
-    for ((column, lane), row) in columns().flat_map(|column| (0..rows).map(move |row| (column, row))) {
-        let cell = random_cell(
-            random,
-            &column.kind,
-            texts,
-            &mut Store { text: &[], extra: &mut batch.extra, tape: &mut batch.tape },
-        );
-        (batch.cells[lane * rows + row], batch.nulls[lane * rows + row]) = (cell[0], (random.u8(..6) == 0).into());
-        if column.kind == Type::Timestamp {
-            batch.cells[(lane + 1) * rows + row] = cell[1];
+pub fn write_random_rows(
+    random: &mut Rng,
+    table: &Table,
+    texts: &[&str],
+    rows: usize,
+) -> Result<(Vec<u8>, Vec<String>)> {
+    let query = Query::new(table.clone(), |_| true);
+    let mut batch = Batch::default();
+    batch.start(rows, query.lanes.count);
+    for (column, &lane) in table.columns.iter().zip(query.lanes.of_column.iter().flatten()) {
+        let mut sink = batch.sink(&[], lane, &column.kind);
+        for row in 0..rows {
+            let cell = random_cell(random, &column.kind, texts, &mut sink.store);
+            sink.lane.put(row, (random.u8(..6) > 0).then_some(cell));
         }
     }
-    let view = View {
-        rows,
-        stride: rows,
-        cells: &batch.cells,
-        nulls: &batch.nulls,
-        text: &[],
-        extra: &batch.extra,
-        tape: &batch.tape,
-    };
-    let printed = |row| {
-        let value =
-            |kind, lane| view.cell(kind, lane, row).map_or(b"~".into(), |cell| print::printed(kind, cell, &view));
-        String::from_utf8(columns().map(|(column, &lane)| value(&column.kind, lane)).collect::<Vec<_>>().join(&b'|'))
-            .unwrap()
-    };
-    let is_lost = |&row: &usize| {
-        table.dialect == crate::options::Dialect::Excel
-            && table.null.is_empty()
-            && table.columns.len() > 1
-            && columns().all(|(column, &lane)| view.cell(&column.kind, lane, row).is_none())
-    };
-    let mut writer = Writer::new(table.clone(), "part", Box::new(Latin1))?;
-    Ok((
-        [writer.write(&view)?, writer.finish()?].concat(),
-        (0..rows).filter(|row| !is_lost(row)).map(printed).collect(),
-    ))
+    let view = batch.view(&[]);
+    let loses_empty_rows = table.properties.dialect.may_lose_empty_rows
+        && table.properties.text_of("serialization.null.format") == Some("")
+        && table.columns.len() > 1;
+    let values = (0..rows).map(|row| query.printed_row(&view, row));
+    let kept = values.filter(|values| !loses_empty_rows || values.iter().any(Option::is_some));
+    let mut writer = Writer::new(table.clone(), "part")?;
+    Ok(([writer.write(&view)?, writer.finish()?].concat(), kept.map(spelt).collect()))
 }
 
 #[test]
@@ -211,22 +187,25 @@ fn random_rows_come_back_the_same_or_the_write_fails() {
         let properties =
             [&[("decant.dialect", dialect), ("serialization.encoding", charset)][..], pick(random, EXTRAS)].concat();
         let table = table(&columns.join(","), &properties).unwrap();
-        match write_random_rows(random, &table, TEXTS) {
+        match write_random_rows(random, &table, TEXTS, 1 + seed as usize % 4) {
             Ok((file, rows)) => {
                 let read =
-                    read_part(&table, &file, Part::Whole).map(|(rows, _)| rows).map_err(|error| error.to_string());
+                    read_part(&table, &file, Part::default()).map(|(rows, _)| rows).map_err(|error| error.to_string());
                 assert_eq!(read, Ok(rows), "seed {seed}: {columns:?} {properties:?} {}", file.escape_ascii());
                 *written.entry(dialect).or_insert(0) += 1;
             }
             Err(error) => {
                 let message = error.to_string();
                 assert!(
-                    ["Set ", "Change ", "Remove ", "Widen "].iter().any(|cure| message.contains(cure)),
+                    ["Set ", " set ", "Change ", "Remove ", "Widen "].iter().any(|cure| message.contains(cure)),
                     "{message}"
                 );
                 let is_easy = properties.len() == 2 && charset.starts_with("UTF") && !columns.concat().contains('<');
                 assert!(
-                    !(is_easy && ["csv", "excel", "ssis"].contains(&dialect)) || message.contains("equals the header"),
+                    !(is_easy && ["csv", "excel", "ssis"].contains(&dialect))
+                        || ["equals the header", "looks like a header", "join lines"]
+                            .iter()
+                            .any(|cause| message.contains(cause)),
                     "seed {seed}: {message}"
                 );
             }
@@ -243,14 +222,14 @@ fn the_hive_dialect_loses_nothing_when_it_escapes() {
     for seed in 0..3000 {
         let random = &mut Rng::with_seed(seed);
         let table = table(&format!("v STRING, w {}", pick(random, &KINDS[..15])), &properties).unwrap();
-        let (file, rows) = write_random_rows(random, &table, &texts).unwrap();
-        assert_eq!(read_part(&table, &file, Part::Whole).unwrap().0, rows, "seed {seed}");
+        let (file, rows) = write_random_rows(random, &table, &texts, 3).unwrap();
+        assert_eq!(read_part(&table, &file, Part::default()).unwrap().0, rows, "seed {seed}");
     }
 }
 
 fn write_text(properties: Properties, text: &str) -> Result<Vec<u8>> {
     let (cells, text) = ([-5, text.len() as i64], text.as_bytes());
-    let mut writer = Writer::new(table("id INT, v STRING", properties)?, "part", Box::new(Latin1))?;
+    let mut writer = Writer::new(table("id INT, v STRING", properties)?, "part")?;
     Ok([
         writer.write(&View { rows: 1, stride: 1, cells: &cells, nulls: &[0, 0], text, extra: &[], tape: &[] })?,
         writer.finish()?,
@@ -270,6 +249,27 @@ fn each_dialect_writes_what_its_recipient_expects() {
     assert_eq!(written("bcp", ""), b"-5\t\0\r\n");
     assert_eq!(written("polybase", "a|b"), b"-5|\"a|b\"\n");
     assert_eq!(written("hive", "a"), b"-5\x01a\n");
+}
+
+#[test]
+fn a_table_with_a_password_writes_only_an_encrypted_zip() {
+    let alias = ("decant.password.alias", "partner");
+    for compression in ["none", "gzip"] {
+        assert_fails(write_text(&[alias, ("decant.compression", compression)], "a"), &["decant.password.alias", "zip"]);
+    }
+    let mut table = table("id INT, v STRING", &[alias, ("decant.compression", "zip")]).unwrap();
+    table.unwrapping.password = Some("sésame".into());
+    let (file, rows) = write_random_rows(&mut Rng::with_seed(1), &table, &["alpha", "beta"], 900).unwrap();
+    assert_eq!(read_part(&table, &file, Part::default()).unwrap().0, rows);
+    table.unwrapping.password = None;
+    assert_fails(read_part(&table, &file, Part::default()), &["encrypted"]);
+}
+
+#[test]
+fn a_row_that_reading_would_refuse_is_not_written() {
+    assert_fails(write_text(&[], "a\n2,b"), &["quoteChar"]);
+    assert_eq!(write_text(&[("quoteChar", "\"")], "a\n2,b").unwrap(), b"id,v\n-5,\"a\n2,b\"\n");
+    assert_fails(write_text(&[("serialization.encoding", "latin1")], "Ã¼"), &["decant.charset.check"]);
 }
 
 #[test]

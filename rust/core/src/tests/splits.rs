@@ -1,18 +1,12 @@
 //! The splits of a file add up to the unsplit read, row for row, wherever it is cut.
 
 use super::*;
-use crate::split;
-use fastrand::Rng;
 
 const COLUMNS: &str = "id INT, v STRING, decant_raw STRING";
 
 struct Delivery {
     table: Table,
     bytes: Vec<u8>,
-}
-
-fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
-    choices[random.usize(..choices.len())]
 }
 
 fn delivery(seed: u64, charsets: &[&str]) -> Delivery {
@@ -42,6 +36,10 @@ fn delivery(seed: u64, charsets: &[&str]) -> Delivery {
             5 if !escape.is_empty() => format!("{id}{separator}\\\\\\{}x\\{}x", &end[..1], &separator[..1]),
             6 => format!("{id}{separator}5{quote} nail"),
             7 if on_error != "fail" => format!("x{id}{separator}{word}"),
+            11 if on_error != "fail" && !quote.is_empty() => {
+                format!("{id}{separator}{quote}5{quote}{quote}{end}{id}{separator}b{end}{id}{separator}{quote}x{quote}")
+            }
+            12 if charset.starts_with("UTF") && id > 1 => format!("\u{feff}{id}{separator}{word}"),
             8 if on_error != "fail" => format!("{id}{separator}{quote}a{quote}b{separator}c"),
             9 => pick(random, &["", " ", separator]).into(),
             10 if named => header.trim_end_matches(end).into(),
@@ -73,31 +71,13 @@ fn delivery(seed: u64, charsets: &[&str]) -> Delivery {
     Delivery { table: table(COLUMNS, &properties).unwrap(), bytes }
 }
 
-fn read_parts(table: &Table, data: &[u8], parts: impl IntoIterator<Item = Part>) -> Result<(Vec<String>, u64, u64)> {
-    let (mut rows, mut counts) = (Vec::new(), Counts::default());
-    for part in parts {
-        let (more, more_counts) = read_part(table, data, split::decode(&split::encode(&part))?)?;
-        rows.extend(more);
-        counts = counts + more_counts;
-    }
-    Ok((rows, counts.bad_rows, counts.members))
-}
-
-fn planned(table: &Table, data: &[u8], split_size: u64) -> Vec<Part> {
-    let (source, how) = (Box::new(Cursor::new(data.to_vec())), table.unwrapping(None, std::env::temp_dir()));
-    split::plan(source, "data", table, &how, split_size).unwrap().into_iter().map(|split| split.part).collect()
-}
-
-fn text_parts(size: u64, cut: u64) -> [Part; 2] {
-    [0..cut, cut..u64::MAX].map(|cut| Part::Text { member: None, extent: 0..size, cut })
-}
-
 #[test]
 fn text_adds_up_at_every_cut() {
     for seed in 0..150 {
         let Delivery { table, bytes } =
             delivery(seed, &["UTF-8", "UTF-8", "UTF-16LE", "UTF-32BE", "Shift_JIS", "latin1"]);
-        let whole = read_parts(&table, &bytes, [Part::Whole]).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        let whole =
+            read_parts(&table, &bytes, [Part::default()]).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         assert!(whole.0.len() > 5);
         for cut in 1..=bytes.len() as u64 {
             let parts =
@@ -118,15 +98,58 @@ fn bzip2_adds_up_at_every_cut() {
         let Delivery { table, bytes } = delivery(seed, &["UTF-8", "Shift_JIS"]);
         let (front, back) = bytes.split_at(bytes.len() / 2);
         let packed = [bzip2(front, 61 + seed as usize), bzip2(b"", 1), vec![0; 3], bzip2(back, 83)].concat();
-        let whole = read_parts(&table, &bytes, [Part::Whole]).unwrap();
-        assert_eq!(read_parts(&table, &packed, [Part::Whole]).unwrap(), whole);
+        let whole = read_parts(&table, &bytes, [Part::default()]).unwrap();
+        assert_eq!(read_parts(&table, &packed, [Part::default()]).unwrap(), whole);
         for cut in 1..=packed.len() as u64 {
-            let parts = read_parts(&table, &packed, [0..cut, cut..u64::MAX].map(Part::Bzip2))
+            let parts = read_parts(&table, &packed, [0..cut, cut..u64::MAX].map(|cut| Extent::Blocks(cut).into()))
                 .map_err(|error| error.to_string());
             assert_eq!(parts.as_ref(), Ok(&whole), "seed {seed}, cut {cut}");
         }
-        assert!(matches!(planned(&table, &packed, 50)[..], [Part::Bzip2(_), _, ..]));
+        assert!(matches!(planned(&table, &packed, 50)[..], [Part { extent: Extent::Blocks(_), .. }, _, ..]));
         assert_eq!(read_parts(&table, &packed, planned(&table, &packed, 50)).unwrap(), whole);
+    }
+}
+
+fn shares(cut: u64) -> [Part; 2] {
+    [0..cut, cut..u64::MAX].map(|share| Part { share: Some(share), ..Part::default() })
+}
+
+#[test]
+fn shares_of_a_stream_add_up_at_every_cut() {
+    for seed in 0..24 {
+        let Delivery { table, bytes } = delivery(seed, &["UTF-8", "UTF-16LE", "Shift_JIS", "latin1"]);
+        let (front, back) = bytes.split_at(bytes.len() / 3);
+        let (packed, length) = match seed % 4 {
+            0 => ([gzip(front), gzip(back)].concat(), bytes.len()),
+            1 => (zstd::encode_all(&bytes[..], 1).unwrap(), bytes.len()),
+            2 => (zip(&[("a.csv", &bytes)]), bytes.len()),
+            _ => (gzip(&tar(&[("a.csv", &bytes), ("empty.csv", b""), ("b.csv", &bytes)])), 2 * bytes.len()),
+        };
+        let whole = read_parts(&table, &packed, [Part::default()]).unwrap();
+        for cut in 1..length as u64 + 20 {
+            let parts = read_parts(&table, &packed, shares(cut)).map_err(|error| error.to_string());
+            assert_eq!(parts.as_ref(), Ok(&whole), "seed {seed}, cut {cut}");
+        }
+        let parts = planned(&table, &packed, 20);
+        assert_eq!(parts.len(), 8, "seed {seed}");
+        assert_eq!(read_parts(&table, &packed, parts).unwrap(), whole, "seed {seed}");
+    }
+}
+
+#[test]
+fn damage_anywhere_fails_some_share() {
+    let text: String = (0..200).map(|id| format!("{id},row\n")).collect();
+    let table = table(COLUMNS, &[("decant.on.error", "skip"), ("field.delim", ",")]).unwrap();
+    for packed in [gzip(text.as_bytes()), zip(&[("a.csv", text.as_bytes())])] {
+        let whole = read_parts(&table, &packed, [Part::default()]).unwrap();
+        let parts = planned(&table, &packed, 100);
+        assert_eq!(parts.len(), 8);
+        for at in 10..packed.len() {
+            let mut flipped = packed.clone();
+            flipped[at] ^= 0x10;
+            assert!(read_parts(&table, &flipped, parts.clone()).ok().is_none_or(|read| read == whole), "byte {at}");
+            assert!(read_parts(&table, &packed[..at], parts.clone()).is_err(), "cut at {at}");
+        }
     }
 }
 
@@ -134,7 +157,7 @@ fn bzip2_adds_up_at_every_cut() {
 fn damaged_bzip2_never_adds_up_to_other_rows() {
     let text: String = (0..60).map(|id| format!("{id},row\n")).collect();
     let (table, packed) = (table(COLUMNS, &[("decant.on.error", "skip")]).unwrap(), bzip2(text.as_bytes(), 90));
-    let whole = read_parts(&table, &packed, [Part::Whole]).unwrap();
+    let whole = read_parts(&table, &packed, [Part::default()]).unwrap();
     let parts = planned(&table, &packed, 70);
     for at in 10..packed.len() {
         let mut flipped = packed.clone();
@@ -168,7 +191,7 @@ fn a_long_header_or_footer_fails_however_the_text_is_cut() {
         ("skip.footer.line.count", format!("1,a\n2,b\n{}\n", "x".repeat(50))),
     ] {
         let table = table(COLUMNS, &[(key, "1"), ("field.delim", ","), ("decant.max.record.bytes", "40")]).unwrap();
-        assert_fails(read_parts(&table, text.as_bytes(), [Part::Whole]), &["decant.max.record.bytes"]);
+        assert_fails(read_parts(&table, text.as_bytes(), [Part::default()]), &["decant.max.record.bytes"]);
         for cut in 1..text.len() as u64 {
             let parts = text_parts(text.len() as u64, cut);
             assert_fails(read_parts(&table, text.as_bytes(), parts), &["decant.max.record.bytes"]);
@@ -181,7 +204,7 @@ fn a_long_record_does_not_make_the_separator_hang_on_the_cut() {
     let text = format!("2,\"|{}\n{}\",last", "x".repeat(30), "y".repeat(30));
     let properties = [("decant.on.error", "skip"), ("decant.ragged", "true"), ("decant.max.record.bytes", "40")];
     let table = table(COLUMNS, &properties).unwrap();
-    let whole = read_parts(&table, text.as_bytes(), [Part::Whole]).ok();
+    let whole = read_parts(&table, text.as_bytes(), [Part::default()]).ok();
     for cut in 1..text.len() as u64 {
         assert_eq!(read_parts(&table, text.as_bytes(), text_parts(text.len() as u64, cut)).ok(), whole, "cut {cut}");
     }
@@ -197,7 +220,7 @@ fn a_split_inside_a_member_names_the_byte() {
 #[test]
 fn archives_add_up_at_every_split_size() {
     let large: String = (0..300).map(|id| format!("{id},\"a\nb\"\n")).collect();
-    let (large, packed) = (format!("id,v\n{large}"), gzip(b"7,packed\n"));
+    let (large, packed) = (format!("id,v\n{large}"), gzip(b"id,v\n7,packed\n"));
     let members: [(&str, &[u8]); 6] = [
         ("a.csv", b"v,id\nx,1\n"),
         ("big one.csv", large.as_bytes()),
@@ -207,8 +230,8 @@ fn archives_add_up_at_every_split_size() {
         ("d.csv", large.as_bytes()),
     ];
     let table = table("id INT, v STRING, decant_member STRING", &[]).unwrap();
-    for archive in [zip(&members), tar(&members), [tar(&members), tar(&members)].concat()] {
-        let whole = read_parts(&table, &archive, [Part::Whole]).unwrap();
+    for archive in [zip(&members), tar(&members), [tar(&members[..2]), tar(&members[2..])].concat()] {
+        let whole = read_parts(&table, &archive, [Part::default()]).unwrap();
         assert!(planned(&table, &archive, 100).len() > 2);
         for size in (20..archive.len() as u64).step_by(97) {
             assert_eq!(
@@ -229,13 +252,13 @@ fn what_cannot_be_cut_safely_stays_whole() {
     let utf16: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let archive = zip(&[("a.txt", text.as_bytes()), ("b.txt", text.as_bytes())]);
     let cases: [(Properties, &[u8]); 5] = [
-        (&[], &gzip(text.as_bytes())),
+        (&[("decant.max.stream.tasks", "1")], &gzip(text.as_bytes())),
         (&[], &bzip2(&utf16, 501)),
         (&[], &bzip2(&tar(&[("a.csv", text.as_bytes())]), 501)),
         (&[("decant.dialect", "sqlcmd")], text.as_bytes()),
         (&[("decant.members", "*.csv")], &archive),
     ];
     for (properties, data) in cases {
-        assert_eq!(planned(&table(COLUMNS, properties).unwrap(), data, 10), [Part::Whole]);
+        assert_eq!(planned(&table(COLUMNS, properties).unwrap(), data, 10), [Part::default()]);
     }
 }

@@ -138,6 +138,14 @@ fn timestamps() {
 #[test]
 fn patterns() {
     let format = |pattern| [("decant.date.format", pattern)];
+    assert_reads(
+        "DATE",
+        &format("d.M.yy"),
+        &[("5.3.00", "2000-03-05"), ("5.3.49", "2049-03-05")],
+        &["5.3.50", "5.3.99"],
+    );
+    let since_1930 = [("decant.date.format", "d.M.yy"), ("decant.century.start", "1930")];
+    assert_reads("DATE", &since_1930, &[("5.3.29", "2029-03-05"), ("5.3.30", "1930-03-05")], &[]);
     let good = [
         ("5/3/2024", "2024-03-05 00:00:00"),
         ("05/03/2024 1:02 PM", "2024-03-05 13:02:00"),

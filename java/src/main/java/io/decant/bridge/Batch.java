@@ -1,11 +1,8 @@
 package io.decant.bridge;
 
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.util.Arrays;
 
-/** Rows as lanes of cells. {@code rust/core/src/columns/batch.rs} gives the layout. */
+/** Rows as lanes of cells. {@code rust/core/src/batch/mod.rs} gives the layout. */
 public final class Batch {
   public static final int NARROW_DECIMAL_DIGITS = 18;
 
@@ -81,33 +78,5 @@ public final class Batch {
       tape = Arrays.copyOf(tape, 2 * tapeCount + 64);
     }
     tape[tapeCount++] = cell;
-  }
-
-  public void write(DataOutput out) throws IOException {
-    for (int count : new int[] {rows, cells.length, byteCount, tapeCount, textLength}) {
-      out.writeInt(count);
-    }
-    for (int i = 0; i < cells.length; i++) {
-      out.writeLong(cells[i]);
-      out.writeBoolean(nulls[i]);
-    }
-    out.write(bytes, 0, byteCount);
-    for (int i = 0; i < tapeCount; i++) {
-      out.writeLong(tape[i]);
-    }
-  }
-
-  public static Batch read(DataInput in) throws IOException {
-    Batch batch = new Batch();
-    batch.prepare(in.readInt(), in.readInt(), in.readInt(), in.readInt(), in.readInt());
-    for (int i = 0; i < batch.cells.length; i++) {
-      batch.cells[i] = in.readLong();
-      batch.nulls[i] = in.readBoolean();
-    }
-    in.readFully(batch.bytes, 0, batch.byteCount);
-    for (int i = 0; i < batch.tapeCount; i++) {
-      batch.tape[i] = in.readLong();
-    }
-    return batch;
   }
 }

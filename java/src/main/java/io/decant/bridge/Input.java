@@ -32,7 +32,7 @@ public abstract class Input extends Origin {
     heedCancel();
     try {
       if (position < heldStart || position >= heldEnd) {
-        fill(position);
+        readFrom(position);
       }
       return held;
     } catch (IOException | RuntimeException e) {
@@ -40,29 +40,26 @@ public abstract class Input extends Origin {
     }
   }
 
-  private void fill(long position) throws IOException {
-    int length =
-        (int)
-            Math.min(
-                position == heldEnd && position > 0 ? IN_SEQUENCE : AFTER_SEEK, size - position);
-    if (length <= 0) {
+  /** One read, which may give fewer bytes than it asks for. Native code comes back for more. */
+  private void readFrom(long position) throws IOException {
+    boolean isInSequence = position == heldEnd && position > 0;
+    int wanted = (int) Math.min(isInSequence ? IN_SEQUENCE : AFTER_SEEK, size - position);
+    if (wanted <= 0) {
       throw new EOFException("a read past the end of the file");
     }
-    if (held.length < length) {
-      held = new byte[length];
+    if (held.length < wanted) {
+      held = new byte[wanted];
     }
     heldEnd = heldStart;
-    int filled = 0;
-    for (int count = 0; count >= 0 && filled < length; filled += Math.max(count, 0)) {
-      count = read(position + filled, held, filled, length - filled);
-    }
-    if (filled < length || position + length == size && read(size, new byte[1], 0, 1) > 0) {
+    int count = read(position, held, 0, wanted);
+    boolean hasGrown = position + count == size && read(size, new byte[1], 0, 1) > 0;
+    if (count < 0 || hasGrown) {
       throw new IOException(
           "it no longer has the "
               + size
               + " bytes that were listed. Wait until it is fully written");
     }
     heldStart = position;
-    heldEnd = position + length;
+    heldEnd = position + count;
   }
 }

@@ -15,20 +15,13 @@ public final class JoinedMembers extends InputStream {
    * unknown. A null {@code lineEnd} means LF, CRLF or CR. Closing this closes the archive.
    */
   public JoinedMembers(
-      TableSpec limits,
-      InputStream archive,
-      String name,
-      String password,
-      String spoolFolder,
-      int header,
-      int footer,
-      String lineEnd)
+      TableSpec limits, InputStream archive, String name, int header, int footer, String lineEnd)
       throws IOException {
     input = new StreamInput(archive);
     handle =
         new Handle(
             "the reader",
-            Native.openJoined(limits, input, name, password, spoolFolder, header, footer, lineEnd),
+            Native.openJoined(limits, input, name, header, footer, lineEnd),
             Native::closeJoined);
   }
 

@@ -1,70 +1,61 @@
 package io.decant.bridge;
 
-import java.io.IOException;
-
-/**
- * The methods of {@code rust/jni}. {@link NativeLibrary} binds them; each throws only IOException.
- */
+/** The methods of {@code rust/jni/src/natives.rs}. {@link NativeLibrary} binds them. */
 final class Native {
   private Native() {}
 
-  static native String[] propertyNames() throws IOException;
+  static native String[] propertyNames() throws NativeException;
 
-  /** Returns the table's password alias, if it has one. */
-  static native String validate(TableSpec table) throws IOException;
+  static native void validate(TableSpec table) throws NativeException;
 
-  static native long unpackedSize(String path, long size) throws IOException;
+  static native String valueOf(TableSpec table, String key) throws NativeException;
 
-  /** Each element is a start, a length, an unpacked size and a part, separated by spaces. */
-  static native String[] plan(TableSpec table, Input input, String password, long splitSize)
-      throws IOException;
+  static native String firstDifference(TableSpec table, String[] partition) throws NativeException;
+
+  static native long unpackedSize(String path, long size) throws NativeException;
+
+  static native void plan(
+      TableSpec table, Input input, long splitSize, boolean mayShare, Part.Collector parts)
+      throws NativeException;
 
   static native long openReader(
-      TableSpec table,
-      Input input,
-      String part,
-      String password,
-      String spoolFolder,
-      boolean[] selected,
-      int mostRows)
-      throws IOException;
+      TableSpec table, Input input, byte[] part, boolean[] selected, int mostRows)
+      throws NativeException;
 
-  static native boolean read(long handle, Batch batch) throws IOException;
+  static native int[] readerLanes(long handle) throws NativeException;
 
-  static native void closeReader(long handle, long[] counts) throws IOException;
+  static native boolean read(long handle, Batch batch) throws NativeException;
 
-  static native long openWriter(TableSpec table, String name) throws IOException;
+  static native void closeReader(long handle, long[] counts) throws NativeException;
 
-  static native String extension(long handle) throws IOException;
+  static native long openWriter(TableSpec table, String name) throws NativeException;
 
-  static native byte[] write(long handle, Batch batch) throws IOException;
+  static native int[] writerLanes(long handle) throws NativeException;
 
-  static native byte[] finish(long handle) throws IOException;
+  static native String extension(long handle) throws NativeException;
 
-  static native void closeWriter(long handle) throws IOException;
+  static native byte[] write(long handle, Batch batch) throws NativeException;
 
-  static native boolean isTar(byte[] head) throws IOException;
+  static native byte[] finish(long handle) throws NativeException;
+
+  static native void closeWriter(long handle) throws NativeException;
+
+  static native boolean isTar(byte[] head) throws NativeException;
 
   /** The counts of skipped lines are negative if unknown. */
   static native long openJoined(
-      TableSpec table,
-      StreamInput input,
-      String name,
-      String password,
-      String spoolFolder,
-      int header,
-      int footer,
-      String lineEnd)
-      throws IOException;
+      TableSpec table, StreamInput input, String name, int header, int footer, String lineEnd)
+      throws NativeException;
 
   /** Gives zero at the end. */
-  static native int readJoined(long handle, byte[] out, int offset, int length) throws IOException;
+  static native int readJoined(long handle, byte[] out, int offset, int length)
+      throws NativeException;
 
-  static native void closeJoined(long handle) throws IOException;
+  static native void closeJoined(long handle) throws NativeException;
 
-  static native String[] drainLog(boolean debug) throws IOException;
+  static native String[] drainLog(boolean debug) throws NativeException;
 
   static native int run(
       String[] arguments, FileAccess files, JvmCharsets charsets, String spoolFolder)
-      throws IOException;
+      throws NativeException;
 }

@@ -19,31 +19,29 @@ public final class NativeReader implements Closeable {
   private boolean ended;
 
   /** Reads the selected columns of one part of the input, in batches of at most so many rows. */
-  public NativeReader(
-      TableSpec table,
-      Input input,
-      String part,
-      String password,
-      String spoolFolder,
-      boolean[] selected,
-      int mostRows)
+  public NativeReader(TableSpec table, Input input, byte[] part, boolean[] selected, int mostRows)
       throws IOException {
     this.input = input;
     long address;
     try {
-      address = Native.openReader(table, input, part, password, spoolFolder, selected, mostRows);
-    } catch (IOException e) {
+      address = Native.openReader(table, input, part, selected, mostRows);
+    } catch (NativeException e) {
       input.close();
       throw explain(e);
     }
     handle = new Handle(input.path + ": the reader", address, this::free);
   }
 
+  /** Each column's first lane in a batch or -1, and then the number of lanes. */
+  public int[] lanes() throws IOException {
+    return handle.use(Native::readerLanes);
+  }
+
   /** Fills the batch with at least one row, or returns false at the end. */
   public boolean read(Batch batch) throws IOException {
     try {
       ended = ended || !handle.use(reader -> Native.read(reader, batch));
-    } catch (IOException e) {
+    } catch (NativeException e) {
       throw explain(e);
     }
     if (ended) {
@@ -57,9 +55,9 @@ public final class NativeReader implements Closeable {
     return counts[count.ordinal()];
   }
 
-  private IOException explain(IOException error) {
+  private IOException explain(NativeException error) {
     // Only a panic does not know which file it is about.
-    return error.getMessage().startsWith("an internal error")
+    return error.kind == NativeException.Cause.INTERNAL
         ? new IOException(input.path + ": " + error.getMessage())
         : input.explain(error);
   }

@@ -12,6 +12,11 @@ public final class NativeWriter implements Closeable {
     handle = new Handle("the writer", Native.openWriter(table, name), Native::closeWriter);
   }
 
+  /** Each column's first lane in a batch or -1, and then the number of lanes. */
+  public int[] lanes() throws IOException {
+    return handle.use(Native::writerLanes);
+  }
+
   /** The file name's extension, such as {@code .csv.gz}. */
   public String extension() throws IOException {
     return handle.use(Native::extension);

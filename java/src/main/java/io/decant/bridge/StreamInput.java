@@ -14,20 +14,19 @@ final class StreamInput extends Origin {
     this.stream = stream;
   }
 
-  /** Called by native code. Puts the next bytes in {@code held}, fewer only at the end. */
-  int fill(int length) throws IOException {
-    if (held.length < length) {
-      held = new byte[length];
+  /**
+   * Called by native code. Puts some next bytes in {@code held} and gives their count, zero at the
+   * end.
+   */
+  int hold(int most) throws IOException {
+    if (held.length < most) {
+      held = new byte[most];
     }
-    int filled = 0;
     try {
-      for (int count = 0; count >= 0 && filled < length; filled += Math.max(count, 0)) {
-        count = stream.read(held, filled, length - filled);
-      }
+      return Math.max(stream.read(held, 0, most), 0);
     } catch (IOException | RuntimeException e) {
       throw failed(e);
     }
-    return filled;
   }
 
   @Override

@@ -6,20 +6,37 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A table as the native code takes it. The library must be loaded. */
+/**
+ * A table as the native code takes it, which alone layers and judges its properties. The library
+ * must be loaded.
+ */
 public final class TableSpec {
   // Native code reads these fields.
   private final String columns;
-  private final String[] properties;
+  private final String[] own;
+  private final String[] site;
+  private final String password;
+  private final String spoolFolder;
   private final JvmCharsets charsets = new JvmCharsets();
 
   /** Takes a list such as {@code id INT, v STRING}, or null for a table of whole lines. */
-  public TableSpec(String columns, Map<String, String> properties) {
+  public TableSpec(String columns, Map<String, String> own, Map<String, String> site) {
+    this(columns, flatten(own), flatten(site), null, null);
+  }
+
+  private TableSpec(
+      String columns, String[] own, String[] site, String password, String spoolFolder) {
     this.columns = columns;
-    this.properties =
-        properties.entrySet().stream()
-            .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
-            .toArray(String[]::new);
+    this.own = own;
+    this.site = site;
+    this.password = password;
+    this.spoolFolder = spoolFolder;
+  }
+
+  private static String[] flatten(Map<String, String> properties) {
+    return properties.entrySet().stream()
+        .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
+        .toArray(String[]::new);
   }
 
   /** The names of all properties, Hive's own among them. */
@@ -27,25 +44,41 @@ public final class TableSpec {
     return Native.propertyNames();
   }
 
-  /** Refuses a bad property or column, and returns the password alias or null. */
-  public String validate() throws IOException {
-    return Native.validate(this);
+  /** The same table with what it takes to open its files. The password may be null. */
+  public TableSpec withAccess(String archivePassword, String temporaryFolder) {
+    return new TableSpec(columns, own, site, archivePassword, temporaryFolder);
   }
 
-  /** Cuts a file into parts of about {@code splitSize} bytes, as far as its format allows. */
-  public List<Part> plan(Input input, String password, long splitSize) throws IOException {
+  /** Refuses a bad property or column. */
+  public void validate() throws IOException {
+    Native.validate(this);
+  }
+
+  /** What the table, its dialect or the site sets, or null. */
+  public String valueOf(String key) throws IOException {
+    return Native.valueOf(this, key);
+  }
+
+  /** The first of a partition's keys whose value is not the table's, or null. */
+  public String firstDifference(Map<String, String> partition) throws IOException {
+    return Native.firstDifference(this, flatten(partition));
+  }
+
+  /**
+   * Cuts a file into parts of about {@code splitSize} bytes, as far as its wrapping allows. Sharing
+   * one stream pays only if the parts are read side by side.
+   */
+  public List<Part> plan(Input input, long splitSize, boolean mayShareStreams) throws IOException {
     List<Part> parts = new ArrayList<>();
     try {
-      for (String line : Native.plan(this, input, password, splitSize)) {
-        String[] words = line.split(" ", 4);
-        parts.add(
-            new Part(
-                Long.parseLong(words[0]),
-                Long.parseLong(words[1]),
-                Long.parseLong(words[2]),
-                words[3]));
-      }
-    } catch (IOException e) {
+      Native.plan(
+          this,
+          input,
+          splitSize,
+          mayShareStreams,
+          (start, length, unpackedSize, description) ->
+              parts.add(new Part(start, length, unpackedSize, description)));
+    } catch (NativeException e) {
       throw input.explain(e);
     }
     return parts;

@@ -14,6 +14,8 @@ abstract class Files implements FileAccess {
   /** Adds the size of the file, or of each file under the folder. */
   abstract void collect(String path, Map<String, Long> sizes) throws IOException;
 
+  abstract boolean isFolder(String path) throws IOException;
+
   abstract Input input(String path) throws IOException;
 
   /** As Hadoop has it. */
@@ -22,12 +24,13 @@ abstract class Files implements FileAccess {
   }
 
   @Override
-  public final String[] list(String path) throws IOException {
+  public final Listed[] list(String path) throws IOException {
     SortedMap<String, Long> sizes = new TreeMap<>();
     collect(path, sizes);
+    boolean isNamed = !isFolder(path);
     return sizes.entrySet().stream()
-        .map(file -> file.getValue() + " " + file.getKey())
-        .toArray(String[]::new);
+        .map(file -> new Listed(file.getKey(), file.getValue(), isNamed))
+        .toArray(Listed[]::new);
   }
 
   @Override

@@ -36,6 +36,11 @@ final class HadoopFiles extends Files {
   }
 
   @Override
+  boolean isFolder(String path) throws IOException {
+    return status(path).isDirectory();
+  }
+
+  @Override
   Input input(String path) throws IOException {
     FileStatus status = status(path);
     return new HadoopInput(status.getPath(), status.getLen(), conf, () -> {});

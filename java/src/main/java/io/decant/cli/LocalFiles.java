@@ -33,6 +33,11 @@ final class LocalFiles extends Files {
   }
 
   @Override
+  boolean isFolder(String path) {
+    return fileOf(path).isDirectory();
+  }
+
+  @Override
   Input input(String path) throws IOException {
     RandomAccessFile file = new RandomAccessFile(path, "r");
     return new Input(path, file.length()) {

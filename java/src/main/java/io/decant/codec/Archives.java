@@ -2,11 +2,12 @@ package io.decant.codec;
 
 import io.decant.bridge.JoinedMembers;
 import io.decant.bridge.TableSpec;
-import io.decant.hadoop.Passwords;
 import io.decant.hadoop.Site;
-import io.decant.hive.SkippedLines;
+import io.decant.hive.compat.Compactor;
+import io.decant.hive.compat.SkippedLines;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Collections;
 import org.apache.hadoop.conf.Configuration;
 
 /** Opens an archive with what a job's configuration tells about its reader. */
@@ -20,15 +21,15 @@ final class Archives {
       throws IOException {
     Configuration conf = given == null ? new Configuration() : given;
     Site.loadLibrary(conf);
-    TableSpec limits = new TableSpec(null, Site.defaults(conf));
+    Compactor.refuseReading(conf);
+    TableSpec limits =
+        Site.withAccess(new TableSpec(null, Collections.emptyMap(), Site.properties(conf)), conf);
     int[] skipped = skippedLines(conf);
     // Hadoop does not tell a codec the file's name.
     return new JoinedMembers(
         limits,
         archive,
         "a file ending in " + suffix,
-        Passwords.find(limits.validate(), conf),
-        Site.temporaryFolder(conf),
         skipped[0],
         skipped[1],
         conf.get("textinputformat.record.delimiter"));

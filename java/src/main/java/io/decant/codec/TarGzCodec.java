@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.io.compress.CompressionInputStream;
 import org.apache.hadoop.io.compress.Decompressor;
 import org.apache.hadoop.io.compress.GzipCodec;
@@ -39,10 +40,7 @@ public final class TarGzCodec extends GzipCodec {
     InputStream content = new BufferedInputStream(inflated, TAR_BLOCK);
     content.mark(TAR_BLOCK);
     byte[] head = new byte[TAR_BLOCK];
-    int length = 0;
-    for (int count = 0; count >= 0 && length < TAR_BLOCK; length += Math.max(count, 0)) {
-      count = content.read(head, length, TAR_BLOCK - length);
-    }
+    int length = IOUtils.read(content, head);
     content.reset();
     long zeros = IntStream.range(0, length).filter(at -> head[at] == 0).count();
     // Text has no NUL, so it needs no native library.

@@ -1,31 +1,70 @@
 package io.decant.hadoop;
 
 import io.decant.bridge.NativeLibrary;
+import io.decant.bridge.TableSpec;
 import java.io.IOException;
+import java.net.URL;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 
 /** What Hadoop's configuration says for all tables and jobs. A null configuration says nothing. */
 public final class Site {
-  public static final String DEFAULT_PREFIX = "decant.default.";
+  private static final String DEFAULT_PREFIX = "decant.default.";
+  private static final String CEILING_PREFIX = "decant.ceiling.";
+
+  /**
+   * A job's configuration holds whatever a user has SET, so these come from the process's own files
+   * alone.
+   */
+  private static final Map<String, String> CEILINGS = readCeilings();
 
   private Site() {}
+
+  private static Map<String, String> readCeilings() {
+    Configuration files = new Configuration(false);
+    for (String name : new String[] {"core-site.xml", "hive-site.xml"}) {
+      URL file = ClassLoader.getSystemResource(name);
+      if (file != null) {
+        files.addResource(file);
+      }
+    }
+    // Raw, since a user can SET the system properties that a value could refer to.
+    Map<String, String> ceilings = new TreeMap<>();
+    files.forEach(entry -> ceilings.put(entry.getKey(), entry.getValue()));
+    ceilings.keySet().removeIf(key -> !key.startsWith(CEILING_PREFIX));
+    return ceilings;
+  }
 
   public static void loadLibrary(Configuration conf) throws IOException {
     NativeLibrary.load(temporaryFolder(conf));
   }
 
-  public static String temporaryFolder(Configuration conf) {
+  private static String temporaryFolder(Configuration conf) {
     return NativeLibrary.temporaryFolder(conf == null ? null : conf.get(NativeLibrary.TMP_DIR));
   }
 
-  public static SortedMap<String, String> defaults(Configuration conf) {
-    SortedMap<String, String> defaults = new TreeMap<>();
+  /** Whether a key of a configuration is the site's, and no table's. */
+  public static boolean owns(String key) {
+    return key.startsWith(DEFAULT_PREFIX)
+        || key.startsWith(CEILING_PREFIX)
+        || key.equals(NativeLibrary.TMP_DIR);
+  }
+
+  /** The ceilings, and the defaults of the site and the session. */
+  public static SortedMap<String, String> properties(Configuration conf) {
+    SortedMap<String, String> properties = new TreeMap<>(CEILINGS);
     if (conf != null) {
       conf.getPropsWithPrefix(DEFAULT_PREFIX)
-          .forEach((key, value) -> defaults.put(DEFAULT_PREFIX + key, value));
+          .forEach((key, value) -> properties.put(DEFAULT_PREFIX + key, value));
     }
-    return defaults;
+    return properties;
+  }
+
+  /** The table with its password and a folder to spool into. */
+  public static TableSpec withAccess(TableSpec table, Configuration conf) throws IOException {
+    return table.withAccess(
+        Passwords.find(table.valueOf("decant.password.alias"), conf), temporaryFolder(conf));
   }
 }

@@ -1,7 +1,12 @@
 package io.decant.hive;
 
+import io.decant.hive.compat.Decimal64;
+import io.decant.hive.compat.QueryPlan;
+import io.decant.hive.read.DecantSplit;
+import io.decant.hive.read.RowReader;
+import io.decant.hive.read.VectorReader;
+import io.decant.hive.table.TableSettings;
 import java.io.IOException;
-import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedInputFormatInterface;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedSupport;
 import org.apache.hadoop.io.NullWritable;
@@ -23,28 +28,25 @@ public final class DecantInputFormat extends SplittingInputFormat<NullWritable, 
 
   @Override
   public VectorizedSupport.Support[] getSupportedFeatures() {
-    return new VectorizedSupport.Support[] {VectorizedSupport.Support.DECIMAL_64};
+    return Decimal64.features();
   }
 
   @Override
-  RecordReader<NullWritable, Writable> open(DecantSplit split, JobConf job, Reporter reporter)
-      throws IOException {
-    if (!split.settings.serde.equals(DecantSerDe.class.getName())) {
+  RecordReader<NullWritable, Writable> open(
+      DecantSplit split, TableSettings table, JobConf job, Reporter reporter) throws IOException {
+    // A table of another format can have a partition of ours.
+    if (table.inputFormat.equals(getClass().getName())
+        && !table.serde.equals(DecantSerDe.class.getName())) {
       throw new IOException(
           "DecantInputFormat works only with "
               + DecantSerDe.class.getName()
               + ". For "
-              + split.settings.serde
+              + table.serde
               + ", use "
               + DecantLineInputFormat.class.getName());
     }
-    // Spark's Hive has neither a plan nor these two methods.
-    boolean isVectorized =
-        Plans.mapWork(job) != null
-            && Utilities.getIsVectorized(job)
-            && Utilities.getVectorizedRowBatchCtx(job) != null;
-    return isVectorized
-        ? new VectorReader(split, job, reporter)
-        : new RowReader(split, job, reporter);
+    return QueryPlan.wantsVectors(job)
+        ? new VectorReader(split, table, job, reporter)
+        : new RowReader(split, table, job, reporter);
   }
 }

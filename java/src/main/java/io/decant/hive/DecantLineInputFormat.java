@@ -1,5 +1,8 @@
 package io.decant.hive;
 
+import io.decant.hive.read.DecantSplit;
+import io.decant.hive.read.LineReader;
+import io.decant.hive.table.TableSettings;
 import java.io.IOException;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
@@ -15,8 +18,8 @@ public final class DecantLineInputFormat extends SplittingInputFormat<LongWritab
   }
 
   @Override
-  RecordReader<LongWritable, Text> open(DecantSplit split, JobConf job, Reporter reporter)
-      throws IOException {
-    return new LineReader(split, job, reporter);
+  RecordReader<LongWritable, Text> open(
+      DecantSplit split, TableSettings table, JobConf job, Reporter reporter) throws IOException {
+    return new LineReader(split, table, job, reporter);
   }
 }

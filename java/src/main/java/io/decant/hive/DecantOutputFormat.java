@@ -1,5 +1,8 @@
 package io.decant.hive;
 
+import io.decant.hive.compat.Sessions;
+import io.decant.hive.write.OutputRow;
+import io.decant.hive.write.RowWriter;
 import java.io.IOException;
 import java.util.Properties;
 import org.apache.hadoop.fs.FileSystem;

@@ -1,11 +1,17 @@
 package io.decant.hive;
 
-import io.decant.bridge.Batch;
+import io.decant.hive.compat.Compactor;
+import io.decant.hive.compat.FetchJob;
+import io.decant.hive.compat.HCatalogJob;
+import io.decant.hive.read.DecantRow;
+import io.decant.hive.read.RowFields;
+import io.decant.hive.table.Schema;
+import io.decant.hive.table.TableSettings;
+import io.decant.hive.write.OutputRow;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.serde2.AbstractSerDe;
 import org.apache.hadoop.hive.serde2.SerDeException;
@@ -23,14 +29,9 @@ import org.apache.hadoop.io.Writable;
 public final class DecantSerDe extends AbstractSerDe {
   private final OutputRow output = new OutputRow();
   private final SerDeStats stats = new SerDeStats();
-  private Settings settings;
-  private Properties partition;
+  private TableSettings settings;
   private ObjectInspector inspector;
-  private CellReader[] readers;
-  private DecantRow.Shape checkedShape;
-  private DecantRow row;
-  private int[] selected;
-  private Object[] fields;
+  private RowFields fields;
 
   public DecantSerDe() {}
 
@@ -44,7 +45,7 @@ public final class DecantSerDe extends AbstractSerDe {
     if (settings == null) {
       initialize(conf, table);
     }
-    partition = partitionProperties;
+    fields = new RowFields(settings, partitionProperties);
   }
 
   /** Spark calls this one directly. */
@@ -52,10 +53,14 @@ public final class DecantSerDe extends AbstractSerDe {
   @SuppressWarnings("deprecation")
   public void initialize(Configuration conf, Properties table) throws SerDeException {
     try {
+      Compactor.refuseCreation(table);
       settings =
-          HCatalogJob.reads(conf, table) ? HCatalogJob.settings(conf) : Settings.of(table, conf);
+          HCatalogJob.reads(conf, table)
+              ? HCatalogJob.settings(conf)
+              : TableSettings.of(table, conf);
       // CREATE TABLE AS has no columns yet when Hive first looks.
-      settings.toSpec(settings.schema.size() == 0).validate();
+      (settings.schema.size() == 0 ? settings.specOfLines() : settings.spec()).validate();
+      FetchJob.remember(conf, settings);
     } catch (IOException e) {
       throw new SerDeException(e.getMessage(), e.getCause());
     }
@@ -66,33 +71,11 @@ public final class DecantSerDe extends AbstractSerDe {
             schema.types.stream()
                 .map(TypeInfoUtils::getStandardWritableObjectInspectorFromTypeInfo)
                 .collect(Collectors.toList()));
-    readers = CellReader.of(schema.types);
-    checkedShape = null;
+    fields = new RowFields(settings, null);
   }
 
   @Override
   public Object deserialize(Writable value) throws SerDeException {
-    if (value != row || row.shape != checkedShape) {
-      check(value);
-    }
-    Batch batch = row.batch;
-    long[] cells = batch.cells;
-    boolean[] nulls = batch.nulls;
-    int[] lanes = checkedShape.lanes;
-    int stride = batch.stride;
-    int index = row.index;
-    for (int column : selected) {
-      int at = lanes[column] * stride + index;
-      Object field = nulls[at] ? null : readers[column].read(batch, cells, at, stride);
-      // Storing a reference costs the collector's barrier, and these rarely change.
-      if (fields[column] != field) {
-        fields[column] = field;
-      }
-    }
-    return fields;
-  }
-
-  private void check(Writable value) throws SerDeException {
     if (!(value instanceof DecantRow)) {
       throw new SerDeException(
           "DecantSerDe reads only through its own input format. Use STORED AS INPUTFORMAT '"
@@ -101,33 +84,12 @@ public final class DecantSerDe extends AbstractSerDe {
               + DecantOutputFormat.class.getName()
               + "'");
     }
-    row = (DecantRow) value;
-    if (checkedShape == null || checkedShape.fingerprint != row.shape.fingerprint) {
-      if (row.shape.fingerprint != settings.fingerprint()) {
-        throw new SerDeException(
-            "the rows were read with other settings than the table's: the session or hive-site.xml"
-                + " sets a table property, such as field.delim or decant.on.error. Set"
-                + " decant.default.<property> instead");
-      }
-      try {
-        settings.checkPartition(partition == null ? new Properties() : partition);
-      } catch (IOException e) {
-        throw new SerDeException(e.getMessage());
-      }
-    }
-    checkedShape = row.shape;
-    selected =
-        IntStream.range(0, readers.length)
-            .filter(column -> checkedShape.lanes[column] >= 0)
-            .toArray();
-    fields = new Object[readers.length];
+    return fields.of((DecantRow) value);
   }
 
   @Override
   public Writable serialize(Object value, ObjectInspector valueInspector) {
-    output.value = value;
-    output.inspector = (StructObjectInspector) valueInspector;
-    return output;
+    return output.holding(value, (StructObjectInspector) valueInspector);
   }
 
   @Override
@@ -145,7 +107,7 @@ public final class DecantSerDe extends AbstractSerDe {
    */
   @Override
   public SerDeStats getSerDeStats() {
-    stats.setRawDataSize(row == null ? 0 : row.batch.textLength / Math.max(row.batch.rows, 1));
+    stats.setRawDataSize(fields.textLength());
     return stats;
   }
 

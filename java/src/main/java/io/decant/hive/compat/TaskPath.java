@@ -1,0 +1,85 @@
+package io.decant.hive.compat;
+
+import java.lang.reflect.Field;
+import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.exec.Utilities;
+
+/**
+ * Gives a written file its extension. Hive lets only its own text format add one, and the job's
+ * setting for one would rename the files of other tables too ({@code FileSinkOperator.FSPaths}).
+ * Tested on Hive 3.1 and 4.0, and Spark.
+ *
+ * <p>A task writes {@code _task_tmp.X/_tmp.000000_0}, and Hive then moves that to {@code
+ * _tmp.X/000000_0} if it is still there. So we make that move ourselves. Spark moves whatever lies
+ * in the task's folder under {@code _temporary}.
+ */
+public final class TaskPath {
+  private static final String TASK_PREFIX = "_task_tmp.";
+
+  /** Hive 4 has {@code -tmp.} for {@code _tmp.}. */
+  private static final String TEMPORARY_PREFIX =
+      Utilities.toTempPath(new Path("/x")).getName().replaceFirst("x$", "");
+
+  /** Where to write, once {@link #extend} has been called. */
+  public final Path path;
+
+  private final boolean isWrittenInPlace;
+  private final boolean isNamedByUser;
+
+  public TaskPath(Path path, Properties table, Configuration job) {
+    this.path = path;
+    isWrittenInPlace =
+        Compactor.isTransactional(table)
+            && path.getParent().getName().matches("(delta|base)_\\d+.*");
+    isNamedByUser = !job.get("hive.output.file.extension", "").isEmpty();
+  }
+
+  public static String finalName(Path path) {
+    return path.getName().replace(TEMPORARY_PREFIX, "");
+  }
+
+  /** Where the file must lie when it is whole. Any unknown kind of path stays as it is. */
+  public Path extend(String extension) {
+    if (isNamedByUser) {
+      return path;
+    }
+    if (path.getName().startsWith(TEMPORARY_PREFIX)) {
+      return afterHivesMove(extension);
+    }
+    if (isWrittenInPlace) {
+      renameForHiveToo(path.suffix(extension));
+    }
+    return path.toString().contains("/_temporary/") ? path.suffix(extension) : path;
+  }
+
+  private Path afterHivesMove(String extension) {
+    String below = finalName(path) + extension;
+    for (Path folder = path.getParent(); folder.getParent() != null; folder = folder.getParent()) {
+      String name = folder.getName();
+      if (name.startsWith(TASK_PREFIX)) {
+        return new Path(
+            folder.getParent(),
+            TEMPORARY_PREFIX + name.substring(TASK_PREFIX.length()) + Path.SEPARATOR + below);
+      }
+      below = name + Path.SEPARATOR + below;
+    }
+    return path;
+  }
+
+  /**
+   * Of an insert-only table's new files, Hive keeps those that the task lists and deletes the
+   * others. It lists the very object that it gave us, so that is what must change. An engine that
+   * listed a copy would miss the file and fail.
+   */
+  private void renameForHiveToo(Path renamed) {
+    try {
+      Field uri = Path.class.getDeclaredField("uri");
+      uri.setAccessible(true);
+      uri.set(path, renamed.toUri());
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Decant cannot name a file in this version of Hadoop", e);
+    }
+  }
+}

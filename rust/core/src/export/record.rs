@@ -1,0 +1,299 @@
+//! Turns rows into records.
+
+use super::field::{Fields, Protection};
+use super::review::{Reviewer, Verdict, Written, field_reads_back};
+use super::spell::Speller;
+use crate::batch::{Lanes, Tape, View};
+use crate::error::{Error, Result, printable, shown};
+use crate::format::delimited::Delimited;
+use crate::property::catalog::ESCAPE_LINE_BREAKS;
+use crate::schema::{Type, field_columns};
+use crate::table::Table;
+use crate::text::Index;
+use crate::values::print::printed;
+
+/// Every byte that a number, a boolean or a date can hold without a pattern or another decimal mark.
+const PLAIN_VALUE_BYTES: &[u8] = b"0123456789-.: EINaefilnrstuy";
+const PLAIN_VALUE_WORDS: [&[u8]; 5] = [b"true", b"false", b"NaN", b"Infinity", b"-Infinity"];
+
+const OUT_OF_RANGE: &str = "only the years 0000 to 9999 can be read back. Cast it to STRING";
+const BARE_DELIMITER: &str = "it holds a delimiter, and the table has no quotes. Change field.delim or line.delim, set \
+                              quoteChar, or remove the character";
+
+pub struct Records {
+    rows: RowWriter,
+    /// `None` where every line is a row as it stands.
+    reviewer: Option<Reviewer>,
+    /// Rows of nothing but NULLs, which some dialects write although reading skips them.
+    pub lost_rows: u64,
+}
+
+struct RowWriter {
+    fields: Fields,
+    end: Vec<u8>,
+    outputs: Vec<Output>,
+    typed_value_proves_data: bool,
+}
+
+struct Output {
+    column: usize,
+    lane: usize,
+    kind: Type,
+    /// It is a number, a date or a boolean, and none of its values needs protection.
+    is_safe: bool,
+}
+
+impl Records {
+    /// Appends the header to `out`, if the table has one.
+    pub fn new(table: &Table, lanes: &Lanes, out: &mut Vec<u8>) -> Result<Self> {
+        let rows = RowWriter::new(table, lanes)?;
+        rows.refuse_unwritable_null()?;
+        let header = rows.header()?;
+        out.extend(&header);
+        let reviewer = (!table.text.is_literal).then(|| Reviewer::new(&rows.fields, &header)).transpose()?;
+        Ok(Self { rows, reviewer, lost_rows: 0 })
+    }
+
+    pub fn extension(&self) -> &'static str {
+        match self.rows.fields.syntax.separator() {
+            b"," | b";" => ".csv",
+            b"\t" => ".tsv",
+            _ => ".txt",
+        }
+    }
+
+    /// Whether sound output need not be UTF-8: Hive's format takes any bytes, and a separator can be any byte.
+    pub fn may_be_invalid(&self) -> bool {
+        let syntax = &self.rows.fields.syntax;
+        syntax.is_literal || std::str::from_utf8(syntax.separator()).is_err()
+    }
+
+    pub fn push_rows(&mut self, view: &View, out: &mut Vec<u8>) -> Result<()> {
+        let fields = &self.rows.fields;
+        let protects_all =
+            fields.table.dialect.quotes_all_text || fields.syntax.is_literal && fields.syntax.escape().is_some();
+        let is_clean =
+            !protects_all && !fields.quoting.any_is_delicate(view.text) && !fields.quoting.any_is_delicate(view.extra);
+        let mut starts = vec![0; self.rows.outputs.len()];
+        for row in 0..view.rows {
+            let first = out.len();
+            if !self.rows.push_row(Row { view, row, is_clean }, &mut starts, out)? {
+                let text = &out[first..];
+                self.review(
+                    Row { view, row, is_clean },
+                    Written { text, length: text.len() - self.rows.end.len(), starts: &starts },
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn review(&mut self, Row { view, row, .. }: Row, written: Written) -> Result<()> {
+        let Some(reviewer) = &mut self.reviewer else { return Ok(()) };
+        let fields = &self.rows.fields;
+        let has_spaces = written.length > (written.starts.len() - 1) * fields.syntax.separator().len();
+        match reviewer.review(fields, written)? {
+            Verdict::Row => {}
+            Verdict::EmptyRow if fields.table.dialect.may_lose_empty_rows && !has_spaces => self.lost_rows += 1,
+            Verdict::EmptyRow => {
+                return Err(Error::data(
+                    "cannot write a row of empty values: reading would skip it. Set decant.empty.rows to keep",
+                ));
+            }
+            Verdict::LostField(field) => {
+                let output = &self.rows.outputs[field];
+                let value = view.cell(&output.kind, output.lane, row).map(|cell| printed(&output.kind, cell, view));
+                return Err(self.rows.refusal(
+                    output,
+                    value.as_ref().unwrap_or(&fields.table.spelling.null),
+                    BARE_DELIMITER,
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    view: &'a View<'a>,
+    row: usize,
+    /// No string in its batch has a delicate byte.
+    is_clean: bool,
+}
+
+impl RowWriter {
+    fn new(table: &Table, lanes: &Lanes) -> Result<Self> {
+        let mut delimited = Delimited::new(&table.columns, &table.properties, table.text.clone())?;
+        let separator = delimited.separator.get_or_insert_with(|| b",".into()).clone();
+        let syntax = delimited.syntax(&separator);
+        let end = syntax.end().unwrap_or(delimited.dialect.written_line_end).to_vec();
+        let fields = Fields::new(delimited.into(), syntax, table.properties.get(&ESCAPE_LINE_BREAKS)?);
+
+        let spelling = &fields.table.spelling;
+        let null_could_be_value =
+            spelling.null.iter().any(u8::is_ascii_digit) || PLAIN_VALUE_WORDS.contains(&&spelling.null[..]);
+        let plain_values_are_safe = !fields.quoting.is_delicate(PLAIN_VALUE_BYTES) && !null_could_be_value;
+        let outputs = field_columns(&table.columns).map(|(column, own)| {
+            let is_plain = match &own.kind {
+                Type::Date | Type::Timestamp => spelling.patterns[column].is_empty(),
+                Type::Float | Type::Double | Type::Decimal { .. } => spelling.marks.decimal == '.',
+                kind => *kind == Type::Boolean || kind.is_number(),
+            };
+            let lane = lanes.of_column[column].unwrap_or_default();
+            Output { column, lane, kind: own.kind.clone(), is_safe: is_plain && plain_values_are_safe }
+        });
+        Ok(Self {
+            outputs: outputs.collect(),
+            typed_value_proves_data: fields.table.typed_value_proves_data(),
+            fields,
+            end,
+        })
+    }
+
+    fn refuse_unwritable_null(&self) -> Result<()> {
+        let null = &self.fields.table.spelling.null;
+        if self.fields.syntax.is_quoted(null) || self.join(&[null.clone(), null.clone()]).is_err() {
+            return Err(Error::usage(
+                "serialization.null.format holds a delimiter or a quote, so NULL cannot be written. Change it",
+            ));
+        }
+        Ok(())
+    }
+
+    fn header(&self) -> Result<Vec<u8>> {
+        let table = &self.fields.table;
+        if !table.looks_for_names() && table.text.header_count == 0 {
+            return Ok(Vec::new());
+        }
+        let field = |output: &Output| {
+            let mut field = Vec::new();
+            self.fields.push(table.headers[output.column].as_bytes(), &Type::String, &mut field);
+            field
+        };
+        self.join(&self.outputs.iter().map(field).collect::<Vec<_>>()).map_err(|lost| {
+            let name = printable(&table.columns[self.outputs[lost].column].name);
+            Error::usage(format!("the header text of {name} holds a delimiter. Change decant.column.{name}.header"))
+        })
+    }
+
+    /// The record of these fields, or the first one that would not be found in it again.
+    fn join(&self, fields: &[Vec<u8>]) -> std::result::Result<Vec<u8>, usize> {
+        let syntax = &self.fields.syntax;
+        let text = [fields.join(syntax.separator()), self.end.clone()].concat();
+        let advance = |start: &mut usize, field: &Vec<u8>| {
+            Some(std::mem::replace(start, *start + field.len() + syntax.separator().len()))
+        };
+        let starts: Vec<_> = fields.iter().scan(0, advance).collect();
+        let lost = Written { text: &text, length: text.len() - self.end.len(), starts: &starts }
+            .first_lost_field(syntax, &mut Index::default());
+        lost.map_or(Ok(text), Err)
+    }
+
+    /// True if the record is sure to be read as this row, and needs no review.
+    #[inline(always)]
+    fn push_row(&self, Row { view, row, is_clean }: Row, starts: &mut [usize], out: &mut Vec<u8>) -> Result<bool> {
+        let fields = &self.fields;
+        let speller = Speller { fields, patterns: &[], view };
+        let first = out.len();
+        let mut needed_care = false;
+        let mut has_typed_value = false;
+        for (number, (output, start)) in self.outputs.iter().zip(starts).enumerate() {
+            match fields.syntax.separator() {
+                _ if number == 0 => {}
+                &[byte] => out.push(byte),
+                separator => out.extend_from_slice(separator),
+            }
+            *start = out.len() - first;
+            let kind = &output.kind;
+            match view.cell(kind, output.lane, row) {
+                None => out.extend_from_slice(&fields.table.spelling.null),
+                Some(cell) if output.is_safe => {
+                    has_typed_value = true;
+                    if !speller.push_scalar(kind, cell, out) {
+                        return Err(self.refusal(output, &printed(kind, cell, view), OUT_OF_RANGE));
+                    }
+                }
+                Some([text, _])
+                    if is_clean
+                        && matches!(kind, Type::String | Type::Varchar(_))
+                        && fields.is_plain(view.bytes(text)) =>
+                {
+                    out.extend_from_slice(view.bytes(text));
+                }
+                Some(cell) => needed_care |= self.push_with_care(output, cell, view, out)? != Protection::Needless,
+            }
+        }
+        out.extend_from_slice(&self.end);
+        let is_short = out.len() - first <= fields.table.text.max_record;
+        Ok(!needed_care && has_typed_value && self.typed_value_proves_data && is_short)
+    }
+
+    #[inline(never)]
+    fn push_with_care(&self, output: &Output, cell: [i64; 2], view: &View, out: &mut Vec<u8>) -> Result<Protection> {
+        let fields = &self.fields;
+        let kind = &output.kind;
+        let refuse = |why: &str| self.refusal(output, &printed(kind, cell, view), why);
+        let speller = Speller { fields, patterns: &fields.table.spelling.patterns[output.column], view };
+        let mut spelt = Vec::new();
+        let text = match kind {
+            Type::String | Type::Varchar(_) => view.bytes(cell[0]),
+            _ if kind.is_nested() => {
+                speller.push_nested(kind, &mut Tape::new(view, cell[0]), 0, &mut spelt);
+                &spelt
+            }
+            _ if speller.push_scalar(kind, cell, &mut spelt) => &spelt,
+            _ => return Err(refuse(OUT_OF_RANGE)),
+        };
+        if fields.table.dialect.needs_plain_lines {
+            self.check_plain_line(text).map_err(refuse)?;
+        }
+        let start = out.len();
+        let protection =
+            fields.push(text, kind, out).max(if kind.is_nested() { Protection::Unsure } else { Protection::Needless });
+        let needs_proof = (protection == Protection::Unsure || kind.is_moment()) && !fields.table.spelling.is_lenient;
+        if needs_proof && !field_reads_back(fields, output.column, &out[start..], cell, view) {
+            return Err(refuse(self.why_lost(kind, text)));
+        }
+        Ok(protection)
+    }
+
+    fn check_plain_line(&self, text: &[u8]) -> std::result::Result<(), &'static str> {
+        let quote = &self.fields.syntax.quote;
+        if memchr::memchr2(b'\r', b'\n', text).is_some() {
+            Err("PolyBase cannot read a line break in a value. Remove it with regexp_replace, or change decant.dialect")
+        } else if !quote.is_empty() && memchr::memmem::find(text, quote).is_some() {
+            Err(
+                "PolyBase cannot read a quote in a quoted value. Set quoteChar to '' or a character that the data lacks",
+            )
+        } else {
+            Ok(())
+        }
+    }
+
+    fn why_lost(&self, kind: &Type, text: &[u8]) -> &'static str {
+        let is_replaced = self.fields.table.spelling.delims_replacement.is_some()
+            && text.iter().any(|byte| b"\r\n\x01".contains(byte));
+        if kind.is_nested() {
+            "an item holds a separator, is empty or spells NULL, or a key is NULL. Set escapeChar, collection.delim, \
+             mapkey.delim or serialization.null.format"
+        } else if kind.is_moment() {
+            "its pattern would lose part of it. Widen decant.date.format, timestamp.formats or the column's own format, \
+             or for a year of two digits set decant.century.start"
+        } else if is_replaced {
+            "decant.delims.replacement would change it on reading. Remove that property, or the line break"
+        } else {
+            "without quotes it would read back as NULL or as other text. Set quoteChar, or another serialization.null.format"
+        }
+    }
+
+    fn refusal(&self, output: &Output, value: &[u8], why: &str) -> Error {
+        let table = &self.fields.table;
+        let name = printable(&table.columns[output.column].name);
+        Error::data(format!(
+            "cannot write {} to the column {name} in the {} dialect: {why}",
+            shown(value),
+            table.dialect.name
+        ))
+    }
+}

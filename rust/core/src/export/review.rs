@@ -1,0 +1,97 @@
+//! Lets the reader's own code judge a field or a record that was just written.
+
+use super::field::Fields;
+use crate::batch::{Overflow, Store, View};
+use crate::charset::Unicode;
+use crate::error::{Error, Result, shown};
+use crate::format::delimited::FieldReader;
+use crate::format::{Edge, Format, Layout, Sorted};
+use crate::text::{Block, Excerpt, Index, Syntax, scan};
+use crate::values::print::printed;
+
+/// Whether the field gives the same value again.
+pub fn field_reads_back(fields: &Fields, column: usize, field: &[u8], cell: [i64; 2], view: &View) -> bool {
+    let kind = &fields.table.columns[column].kind;
+    let mut overflow = Overflow::default();
+    let mut store = Store { text: field, overflow: &mut overflow };
+    let read = FieldReader::new(&fields.table, &fields.syntax, column).read(field, &mut store, &mut Vec::new());
+    matches!(read, Ok(Some(read)) if printed(kind, read, &overflow.view(field)) == printed(kind, cell, view))
+}
+
+/// A record as it was written.
+#[derive(Clone, Copy)]
+pub struct Written<'a> {
+    /// With its end.
+    pub text: &'a [u8],
+    /// Without its end.
+    pub length: usize,
+    pub starts: &'a [usize],
+}
+
+impl Written<'_> {
+    /// The first field that the scanner does not find where it was written. It leaves the record in `index`.
+    pub fn first_lost_field(&self, syntax: &Syntax, index: &mut Index) -> Option<usize> {
+        scan(syntax, Excerpt::whole(self.text), 1, index);
+        let Some(&found) = index.records.first() else { return Some(0) };
+        let written = self.starts.len();
+        let end_of =
+            |field: usize| self.starts.get(field + 1).map_or(self.length, |next| next - syntax.separator().len());
+        (0..written).find(|&field| {
+            let is_last = field + 1 == written || field + 1 == found.fields as usize;
+            is_last && found.fields as usize != written || index.field(found, field).end != end_of(field)
+        })
+    }
+}
+
+pub enum Verdict {
+    Row,
+    EmptyRow,
+    LostField(usize),
+}
+
+pub struct Reviewer {
+    layout: Box<dyn Layout>,
+    index: Index,
+    sorted: Sorted,
+}
+
+impl Reviewer {
+    /// `header` is all that the file has before its rows.
+    pub fn new(fields: &Fields, header: &[u8]) -> Result<Self> {
+        let layout = fields.table.clone().lay_out(Excerpt::whole(header), &Unicode::Utf8.into());
+        let layout = layout.map_err(|why| Error::usage(format!("the table could not read its own header: {why}")))?;
+        Ok(Self { layout: layout.expect("the text is whole"), index: Index::default(), sorted: Sorted::default() })
+    }
+
+    pub fn review(&mut self, fields: &Fields, written: Written) -> Result<Verdict> {
+        let text = written.text;
+        let refuse = |why: &str| Error::data(format!("cannot write the row {}: {why}", shown(&text[..written.length])));
+        if written.length > fields.table.text.max_record {
+            return Err(refuse("it is too long. Raise decant.max.record.bytes"));
+        }
+        if let Some(field) = written.first_lost_field(&fields.syntax, &mut self.index) {
+            return Ok(Verdict::LostField(field));
+        }
+        let record = self.index.records[0];
+        self.sorted.rows.clear();
+        self.sorted.empty_rows = 0;
+        let sorting = self.layout.sort(text, &mut self.index, &mut self.sorted);
+        sorting.map_err(|refusal| refuse(&format!("reading it would fail, because {}", refusal.cause)))?;
+        let block = Block { text, index: &self.index };
+        if let Some((_, problem)) = self.sorted.problems.iter().next() {
+            let cause = self.layout.explain(block, record, problem, Edge::Inner, &Unicode::Utf8.into()).cause;
+            return Err(refuse(&format!("reading it would fail, because {cause}")));
+        }
+        match self.sorted.rows[..] {
+            [row] if row == record => Ok(Verdict::Row),
+            [_] => {
+                Err(refuse("reading would drop the byte order mark at its start. Set quoteChar, or remove the mark"))
+            }
+            _ if self.sorted.empty_rows > 0 => Ok(Verdict::EmptyRow),
+            _ => Err(refuse(
+                "it equals the header, so reading would drop it. Set decant.header to position and \
+                 skip.header.line.count to 1",
+            )),
+        }
+    }
+}

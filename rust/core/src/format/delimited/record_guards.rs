@@ -1,0 +1,163 @@
+//! The rules that keep one record from being misread. Each shows what it catches, and a look-alike that passes.
+
+use super::mapping::{Mapping, Trial};
+use super::options::Delimited;
+use super::quoting::Quoting;
+use crate::error::shown;
+use crate::text::{Block, Escapes, Record, Refusal, Syntax, rows_affected, scan_record};
+use crate::values::trim_spaces;
+
+/// Why a record does not have the shape of a row. Most name the field that shows it.
+#[derive(Clone, Copy)]
+pub enum Fault {
+    EarlyRowCount,
+    WrongQuotes(usize),
+    PaddedQuotes(usize),
+    NeedlessQuotes(usize),
+    LetterEscape(usize),
+    Width,
+}
+
+#[derive(Clone, Copy)]
+pub struct Guards<'a> {
+    pub table: &'a Delimited,
+    pub syntax: &'a Syntax,
+    pub mapping: &'a Mapping,
+    /// Set where quotes that nothing calls for are in doubt.
+    pub quoting: Option<&'a Quoting>,
+}
+
+impl Guards<'_> {
+    pub fn fault(&self, block: Block, record: Record) -> Option<Fault> {
+        let find = |is_culprit: &dyn Fn(&[u8]) -> bool| block.fields(record).position(is_culprit);
+        if self.table.dialect.row_count_trailer && rows_affected(block.text_of(record)).is_some() {
+            return Some(Fault::EarlyRowCount);
+        }
+        if record.is_malformed {
+            return Some(Fault::WrongQuotes(find(&|field| !self.is_well_quoted(field)).unwrap_or(0)));
+        }
+        if record.is_unusual && !self.syntax.is_literal {
+            if let Some(field) = find(&|field| self.is_padded_quoted_string(field)) {
+                return Some(Fault::PaddedQuotes(field));
+            }
+            if let Some(field) =
+                self.syntax.escape().and_then(|escape| find(&|field| self.has_letter_escape(field, escape)))
+            {
+                return Some(Fault::LetterEscape(field));
+            }
+        }
+        if let Some(field) = self.quoting.and_then(|quoting| find(&|field| self.has_needless_quotes(field, quoting))) {
+            return Some(Fault::NeedlessQuotes(field));
+        }
+        (!self.table.spelling.is_ragged && !self.mapping.fits(block, record)).then_some(Fault::Width)
+    }
+
+    fn is_well_quoted(&self, field: &[u8]) -> bool {
+        self.syntax.unquote(field, Escapes::Drop, &mut Vec::new())
+    }
+
+    /// A quote counts only at a field's very start, so `1, "a"` would keep its space and its quotes.
+    /// Look-alike: `1, "a" and b`.
+    fn is_padded_quoted_string(&self, field: &[u8]) -> bool {
+        field.starts_with(b" ") && !self.syntax.pads_quotes && {
+            let string = trim_spaces(field);
+            self.syntax.is_quoted(string) && self.is_well_quoted(string)
+        }
+    }
+
+    /// An escape makes the next character data, so the `a\nb` of a database's export would be `anb`.
+    /// Look-alikes: `C:\\new`, the NULL text `\0`, and the `\null` that we write for a text that spells NULL.
+    fn has_letter_escape(&self, field: &[u8], escape: u8) -> bool {
+        let null = &self.table.spelling.null[..];
+        if field.strip_prefix(&[escape]) == Some(null) {
+            return false;
+        }
+        let is_delimiter = |byte: u8| {
+            let is_nesting = self.table.spelling.nesting.iter().any(|separator| separator[0] == byte);
+            self.syntax.is_special(byte) || self.syntax.is_quoted(&[byte]) || is_nesting
+        };
+        // The NULL text is a whole field, or a whole item of a nested value.
+        let is_null = |text: &[u8]| {
+            null.first() == Some(&escape)
+                && text
+                    .strip_prefix(null)
+                    .is_some_and(|rest| rest.first().is_none_or(|&next| next == b' ' || is_delimiter(next)))
+        };
+        let mut rest = field;
+        while let Some(at) = memchr::memchr(escape, rest) {
+            if matches!(rest.get(at + 1), Some(&letter @ (b'n' | b'r' | b't' | b'0')) if !is_delimiter(letter) && !is_null(&rest[at..]))
+            {
+                return true;
+            }
+            rest = rest.get(at + 2..).unwrap_or_default();
+        }
+        false
+    }
+
+    /// PolyBase writes no quotes unless it is told to, so those of `"Big"` may be the value's own.
+    /// Look-alikes: `"a|b"` and `""`, as we write them.
+    fn has_needless_quotes(&self, field: &[u8], quoting: &Quoting) -> bool {
+        self.syntax.is_quoted(field) && !quoting.is_needed(&self.syntax.text_of(field))
+    }
+
+    /// In a file without quoting, two stray quotes make one good record of all the rows between them: ditto marks
+    /// do, or `"a` and `12"`. Look-alike: an address of two lines, which are not both rows.
+    pub fn refuse_merged_rows(&self, block: Block, record: Record) -> Result<(), Refusal> {
+        let text = block.text_of(record);
+        if self.table.quote.is_some() || self.mapping.width < 2 || !self.has_quoted_line_break(block, record) {
+            return Ok(());
+        }
+        // Exporters that separate with tabs seldom quote, so there a row need not prove itself by a typed value.
+        let is_row = |trial: Trial| trial.all_are_good && (trial.has_typed_value || self.syntax.separator() == b"\t");
+        if self
+            .syntax
+            .lines(text)
+            .filter(|line| !line.is_empty())
+            .all(|line| self.try_unquoted(line).is_some_and(is_row))
+        {
+            let cause = format!(
+                "the quotes in {} join lines that would each be a good row. If the file has no quoting, set quoteChar \
+                 to ''; if it has, to '\"'",
+                shown(text)
+            );
+            return Err(Refusal { offset: block.index.span(record).start, cause });
+        }
+        Ok(())
+    }
+
+    /// A stray quote in a title, or in one of the last rows, runs on to the next quote. A count would then drop all
+    /// the rows in between as one record. Look-alikes: a header of two lines, and the title `"Big" report`.
+    pub fn refuse_swallowed_rows(&self, block: Block, dropped: Record) -> Result<(), Refusal> {
+        let text = block.text_of(dropped);
+        let is_data = |line| self.try_unquoted(line).is_some_and(|trial| trial.is_surely_data());
+        let holds_data = || self.table.quote.is_none() && self.syntax.lines(text).any(is_data);
+        if self.has_quoted_line_break(block, dropped) && (dropped.is_malformed || holds_data()) {
+            let cause = format!(
+                "the record {} would be dropped with the header or the footer, but a stray quote makes it span lines \
+                 that may be rows. If the file has no quoting, set quoteChar to ''",
+                shown(text)
+            );
+            return Err(Refusal { offset: block.index.span(dropped).start, cause });
+        }
+        Ok(())
+    }
+
+    fn has_quoted_line_break(&self, block: Block, record: Record) -> bool {
+        let is_quoted = |field: &[u8]| self.syntax.is_quoted(&field[self.syntax.quote_padding(field)..]);
+        record.is_unusual && block.fields(record).any(|field| is_quoted(field) && self.syntax.find_end(field).is_some())
+    }
+
+    /// What a line's values would be if quotes meant nothing. `None` if it would not have a row's width.
+    fn try_unquoted(&self, line: &[u8]) -> Option<Trial> {
+        // Most lines of a real text have too few separators, and are told apart without a scan.
+        let separators = self.syntax.separator().first().map_or(0, |&first| memchr::memchr_iter(first, line).count());
+        if separators + 1 < self.mapping.width {
+            return None;
+        }
+        let syntax = self.syntax.without_quotes();
+        let try_values = |block: Block, record| {
+            self.mapping.fits(block, record).then(|| self.mapping.try_values(self.table, &syntax, block, record))
+        };
+        scan_record(&syntax, line, try_values)?
+    }
+}

@@ -1,0 +1,90 @@
+//! What a format does. All else is the same for every format, and is in `text` and `scan`: splits, footers, what
+//! becomes of bad rows, the `decant_*` columns and the counters.
+
+use super::problems::{Problem, Problems};
+use crate::batch::Sink;
+use crate::charset::Charset;
+use crate::error::Result;
+use crate::text::{Block, Excerpt, Framing, Index, Record, Refusal};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// A format, set up for one table.
+pub trait Format: Send + Sync {
+    /// Works out a member's layout from its first text. `None` asks for more text.
+    fn lay_out(self: Arc<Self>, head: Excerpt, charset: &Charset) -> Result<Option<Box<dyn Layout>>>;
+
+    /// Whether several readers may each take some of a member's records.
+    fn can_cut(&self) -> bool;
+
+    /// Whether the members of an archive must agree in their headings.
+    fn has_headings(&self) -> bool;
+
+    /// The quote, if a record end can stand inside quotes.
+    fn quote(&self) -> Option<&[u8]>;
+}
+
+/// All that a format knows of one member.
+pub trait Layout: Send {
+    fn framing(&self) -> &Framing;
+
+    /// `None` if the member is empty, or the format has no headings.
+    fn heading(&self) -> Option<Heading>;
+
+    /// Picks the records that are rows, good or bad, and notes those that have the wrong shape.
+    fn sort(&mut self, text: &[u8], index: &mut Index, sorted: &mut Sorted) -> std::result::Result<(), Refusal>;
+
+    /// Fills a column, and notes the rows whose values are bad.
+    fn fill(&self, rows: Rows, column: usize, sink: Sink, problems: &mut Problems);
+
+    /// Notes the same rows as `fill`, but makes no values.
+    fn check(&self, rows: Rows, column: usize, problems: &mut Problems);
+
+    /// Whether a bad row is no row after all, and is dropped without a word.
+    fn is_no_row(&self, block: Block, record: Record) -> std::result::Result<bool, Refusal>;
+
+    /// Refuses a footer that seems to hold rows.
+    fn check_footer(&self, footer: Block) -> std::result::Result<(), Refusal>;
+
+    fn explain(&self, block: Block, record: Record, problem: &Problem, edge: Edge, charset: &Charset) -> Explanation;
+}
+
+/// The columns that a member's header names, in the table's order. None, if it has no header.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Heading(pub Vec<usize>);
+
+#[derive(Default)]
+pub struct Sorted {
+    pub rows: Vec<Record>,
+    pub problems: Problems,
+    pub empty_rows: u64,
+}
+
+/// The records that become a batch's rows.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    pub block: Block<'a>,
+    pub records: &'a [Record],
+    /// The fewest fields that any of them has.
+    pub narrowest: usize,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(block: Block<'a>, records: &'a [Record]) -> Self {
+        Self { block, records, narrowest: records.iter().map(|record| record.fields).min().unwrap_or(0) as usize }
+    }
+}
+
+/// Where a bad row stands in its member, which tells what else it might be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Edge {
+    First,
+    Inner,
+    Last,
+}
+
+pub struct Explanation {
+    pub column: Option<usize>,
+    /// With the likeliest cure first, and no full stop at its end.
+    pub cause: String,
+}

@@ -1,0 +1,104 @@
+//! Whole lines, for another SerDe to parse.
+
+use super::layout::{Edge, Explanation, Format, Heading, Layout, Rows, Sorted};
+use super::problems::{Problem, Problems};
+use crate::batch::Sink;
+use crate::charset::{Charset, UTF8_BOM};
+use crate::error::{Result, shown};
+use crate::text::{Block, Excerpt, Footer, Framing, Index, Record, Refusal, Stop, TextOptions, scan};
+use std::sync::Arc;
+
+pub struct Lines {
+    options: Arc<TextOptions>,
+}
+
+impl Lines {
+    pub fn new(options: Arc<TextOptions>) -> Self {
+        Self { options }
+    }
+}
+
+impl Format for Lines {
+    fn lay_out(self: Arc<Self>, head: Excerpt, _: &Charset) -> Result<Option<Box<dyn Layout>>> {
+        let options = &self.options;
+        let syntax = options.line_syntax();
+        let mut header = Index::default();
+        scan(&syntax, head, options.header_count, &mut header);
+        // The header ends before a line that is too long, so that the reader meets that line and refuses it.
+        let too_long = header.first_longer_than(options.max_record);
+        let may_end_soon = head.bytes.len() - header.consumed <= options.max_record + syntax.lookahead();
+        if header.stop != Stop::Limit && !head.reaches_end && too_long.is_none() && may_end_soon {
+            return options.check_held(head.bytes.len() + header.memory(), "header").map(|()| None);
+        }
+        let footer = if options.footer_count > 0 { Footer::Counted(options.footer_count) } else { Footer::None };
+        Ok(Some(Box::new(LineLayout(Framing { syntax, data_start: too_long.unwrap_or(header.consumed), footer }))))
+    }
+
+    fn can_cut(&self) -> bool {
+        true
+    }
+
+    fn has_headings(&self) -> bool {
+        false
+    }
+
+    fn quote(&self) -> Option<&[u8]> {
+        None
+    }
+}
+
+struct LineLayout(Framing);
+
+impl Layout for LineLayout {
+    fn framing(&self) -> &Framing {
+        &self.0
+    }
+
+    fn heading(&self) -> Option<Heading> {
+        None
+    }
+
+    fn sort(&mut self, text: &[u8], index: &mut Index, sorted: &mut Sorted) -> std::result::Result<(), Refusal> {
+        let is_valid = simdutf8::basic::from_utf8(text).is_ok();
+        for number in 0..index.records.len() {
+            let record = index.records[number];
+            let line = &text[index.span(record)];
+            if !is_valid && std::str::from_utf8(line).is_err() {
+                sorted.problems.add(number, Problem::Encoding);
+            }
+            sorted.rows.push(if line.starts_with(UTF8_BOM) {
+                index.without_prefix(record, UTF8_BOM.len())
+            } else {
+                record
+            });
+        }
+        Ok(())
+    }
+
+    fn fill(&self, rows: Rows, _: usize, mut sink: Sink, problems: &mut Problems) {
+        for (row, &record) in rows.records.iter().enumerate() {
+            sink.lane.put(row, sink.store.bytes(rows.block.text_of(record)));
+        }
+        for (row, _) in problems.iter() {
+            let mended = String::from_utf8_lossy(rows.block.text_of(rows.records[row]));
+            sink.lane.put(row, sink.store.bytes(mended.as_bytes()));
+        }
+    }
+
+    fn check(&self, _: Rows, _: usize, _: &mut Problems) {}
+
+    fn is_no_row(&self, _: Block, _: Record) -> std::result::Result<bool, Refusal> {
+        Ok(false)
+    }
+
+    fn check_footer(&self, _: Block) -> std::result::Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn explain(&self, block: Block, record: Record, _: &Problem, _: Edge, charset: &Charset) -> Explanation {
+        Explanation {
+            column: None,
+            cause: format!("in {}, {}", shown(block.text_of(record)), charset.explain_invalid()),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! What the user has said already, and what inference adds to it.
+
+use crate::error::Result;
+use crate::format::delimited::Delimited;
+use crate::property::{Key, Pairs};
+use crate::table::{Definition, Table};
+
+pub struct Given {
+    /// Its columns mean nothing.
+    pub definition: Definition,
+    /// A table of one column, for what does not depend on the columns.
+    pub table: Table,
+    pub(super) delimited: Delimited,
+}
+
+impl Given {
+    pub fn new(definition: Definition) -> Result<Self> {
+        let table = Table::new(&definition.without_columns())?;
+        Ok(Self {
+            delimited: Delimited::new(&table.columns, &table.properties, table.text.clone())?,
+            table,
+            definition,
+        })
+    }
+
+    pub(super) fn has(&self, key: &Key) -> bool {
+        self.table.properties.is_given(key)
+    }
+
+    /// The same with more properties.
+    pub(super) fn with(&self, more: &[(String, String)]) -> Result<Self> {
+        Self::new(Definition { own: [&self.definition.own, more].concat(), ..self.definition.clone() })
+    }
+}
+
+/// What a table must declare, and what its user should know.
+#[derive(Clone, Default)]
+pub struct Findings {
+    pub properties: Pairs,
+    pub notes: Vec<String>,
+}
+
+impl Findings {
+    pub(super) fn set(&mut self, key: &Key, value: impl Into<String>) {
+        self.properties.push((spelling(key).into(), value.into()));
+    }
+
+    pub(super) fn unset(&mut self, key: &Key) {
+        self.properties.retain(|(spelt, _)| key.names().all(|name| name != spelt));
+    }
+
+    pub(super) fn value(&self, key: &Key) -> Option<&str> {
+        self.properties.iter().find(|(spelt, _)| key.names().any(|name| name == spelt)).map(|(_, value)| value.as_str())
+    }
+
+    pub(super) fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+}
+
+/// A name of Decant's own is safest, since Hive does not act on it.
+pub(super) fn spelling(key: &Key) -> &'static str {
+    key.names().find(|name| name.starts_with("decant.")).unwrap_or(key.name)
+}

@@ -1,0 +1,163 @@
+//! Finds the delimiters under which a sample has the most records of one width.
+
+use super::given::{Findings, Given};
+use crate::error::shown;
+use crate::property::Key;
+use crate::property::catalog::{ESCAPE, QUOTE, RECORD_END};
+use crate::text::{Block, Escapes, Excerpt, Index, Stop, Syntax, scan};
+use memchr::memmem;
+use std::collections::BTreeMap;
+
+/// Rarer first: a comma in each line of a file that also has a tab in each is part of the data.
+const SEPARATORS: [&[u8]; 7] = [b"\x01", b"\t", b";", b"|", b",", b"~", b"^"];
+/// Exporters build longer delimiters around these.
+const CORES: &[u8] = b"|~^";
+/// And they put these beside them.
+const DELIMITER_MARKS: &[u8] = b"|~^+&#@*!";
+const RECORDS_JUDGED: usize = 5000;
+/// Below this share of even records, a separator is taken to be there by chance.
+const LEAST_SHARE: f64 = 0.4;
+const LEAST_SHARE_WITH_OWN_END: f64 = 0.9;
+
+pub struct Fit {
+    pub syntax: Syntax,
+    pub width: usize,
+    /// What a table must declare besides the separator.
+    pub findings: Findings,
+    /// The share of records that have this width and are well formed.
+    share: f64,
+    /// Most of the fields that open with a quote also close with one.
+    uses_quotes: bool,
+}
+
+/// `separator` is set if the user or the text has named it.
+pub fn find(given: &Given, text: Excerpt, separator: Option<&[u8]>) -> Fit {
+    let judge = Judge { given, text, separator };
+    let mut fit = judge.best(&Findings::default());
+    if !given.has(&RECORD_END.key)
+        && let Some(own) = judge.with_own_record_end(&fit)
+    {
+        fit = own;
+    }
+    if fit.findings.value(&QUOTE.key).is_some() {
+        fit.findings.note("Double quotes are taken for data, because they do not enclose fields.");
+    }
+    fit
+}
+
+struct Judge<'a> {
+    given: &'a Given,
+    text: Excerpt<'a>,
+    separator: Option<&'a [u8]>,
+}
+
+impl Judge<'_> {
+    /// `None` if a table could not have these properties together.
+    fn fit(&self, findings: &Findings, separator: &[u8]) -> Option<Fit> {
+        let syntax = self.given.with(&findings.properties).ok()?.delimited.syntax(separator);
+        Some(self.measure(syntax, findings.clone()))
+    }
+
+    fn measure(&self, syntax: Syntax, findings: Findings) -> Fit {
+        let mut index = Index::default();
+        scan(&syntax, self.text, RECORDS_JUDGED, &mut index);
+        let block = Block { text: self.text.bytes, index: &index };
+        let mut of_width = BTreeMap::new();
+        let mut quoting_score = 0;
+        for (_, record) in block.filled() {
+            *of_width.entry(record.fields as usize).or_insert(0) += usize::from(!record.is_malformed);
+            for field in block.fields(record).filter(|field| syntax.is_quoted(field)) {
+                quoting_score += if syntax.unquote(field, Escapes::Drop, &mut Vec::new()) { 1 } else { -1 };
+            }
+        }
+        let swallowed = if index.stop == Stop::OpenQuote { RECORDS_JUDGED } else { 0 };
+        let count = block.filled().count() + swallowed;
+        let (width, even) = of_width.into_iter().max_by_key(|&(_, count)| count).unwrap_or((1, 0));
+        Fit { syntax, width, findings, uses_quotes: quoting_score > 0, share: even as f64 / count.max(1) as f64 }
+    }
+
+    /// Tries other quoting only where the usual one leaves records malformed.
+    fn with_best_quoting(&self, findings: &Findings, separator: &[u8]) -> Option<Fit> {
+        let usual = self.fit(findings, separator)?;
+        if usual.share == 1.0 || self.given.delimited.quote.is_some() || self.given.delimited.escape.is_some() {
+            return Some(usual);
+        }
+        let others: [(&Key, &str); 3] = [(&ESCAPE.key, "\\"), (&QUOTE.key, ""), (&QUOTE.key, "'")];
+        // One broken row is no reason to take every other row's quotes for data.
+        let plausible = if usual.uses_quotes { &others[..1] } else { &others };
+        let fits = plausible.iter().filter_map(|(key, value)| {
+            let mut findings = findings.clone();
+            findings.set(key, *value);
+            self.fit(&findings, separator)
+        });
+        Some(fits.fold(usual, |best, other| if other.share > best.share && other.width > 1 { other } else { best }))
+    }
+
+    fn best(&self, findings: &Findings) -> Fit {
+        let found = match self.separator {
+            Some(separator) => self.with_best_quoting(findings, separator),
+            None => self.with_best_separator(findings),
+        };
+        found.unwrap_or_else(|| self.measure(self.given.delimited.syntax(b""), Findings::default()))
+    }
+
+    fn with_best_separator(&self, findings: &Findings) -> Option<Fit> {
+        let present = SEPARATORS.into_iter().filter(|separator| self.text.bytes.contains(&separator[0]));
+        let mut fits: Vec<_> = present.filter_map(|separator| self.with_best_quoting(findings, separator)).collect();
+        fits.retain(|fit| fit.width > 1 && fit.share >= LEAST_SHARE);
+        fits.sort_by(|one, other| other.share.total_cmp(&one.share));
+        let mut fits = fits.into_iter();
+        let best = fits.next()?;
+        let rival = fits.next().filter(|rival| rival.share == best.share);
+        let mut best =
+            self.longer_separator(&best).and_then(|longer| self.with_best_quoting(findings, longer)).unwrap_or(best);
+        if let Some(rival) = rival {
+            let rival = shown(rival.syntax.separator());
+            best.findings.note(format!(
+                "{rival} splits the records evenly too. If that is the separator, say so with -p field.delim."
+            ));
+        }
+        Some(best)
+    }
+
+    /// A delimiter such as `+|` or `||` that accounts for every occurrence of the separator.
+    fn longer_separator(&self, fit: &Fit) -> Option<&[u8]> {
+        let text = self.text.bytes;
+        let core = *fit.syntax.separator().first().filter(|core| CORES.contains(core))?;
+        let cores_in = |text: &[u8]| memchr::memchr_iter(core, text).count();
+        let explained_by = |delimiter: &[u8]| cores_in(delimiter) * memmem::find_iter(text, delimiter).count();
+        let to_explain = cores_in(text) - fit.syntax.end().map_or(0, explained_by);
+        let first = memchr::memchr(core, text)?;
+        [(1, 1), (0, 2), (2, 0), (1, 0), (0, 1)].into_iter().find_map(|(before, after)| {
+            let longer = text.get(first.checked_sub(before)?..=first + after)?;
+            // A sample may end inside a delimiter.
+            let explains_all = to_explain.abs_diff(explained_by(longer)) <= usize::from(!self.text.reaches_end);
+            (explains_all && longer.iter().all(|byte| DELIMITER_MARKS.contains(byte))).then_some(longer)
+        })
+    }
+
+    fn with_own_record_end(&self, usual: &Fit) -> Option<Fit> {
+        let end = self.own_record_end(usual.syntax.separator())?;
+        let mut findings = Findings::default();
+        findings.set(&RECORD_END.key, String::from_utf8_lossy(end));
+        let own = self.best(&findings);
+        // One line that ends so by chance makes two huge records, which prove nothing.
+        let ends_all = !self.text.reaches_end || self.text.bytes.ends_with(end);
+        let is_better = own.share > usual.share || own.width <= usual.width || usual.width == 1;
+        (ends_all && own.width > 1 && own.share > LEAST_SHARE_WITH_OWN_END && is_better).then_some(own)
+    }
+
+    /// Marks such as `&|` before one of the first line ends, with that line end.
+    fn own_record_end(&self, separator: &[u8]) -> Option<&[u8]> {
+        let text = self.text.bytes;
+        memchr::memchr_iter(b'\n', text).take(RECORDS_JUDGED).find_map(|end| {
+            let line = text[..end].strip_suffix(b"\r").unwrap_or(&text[..end]);
+            let count = line.iter().rev().take(3).take_while(|byte| DELIMITER_MARKS.contains(byte)).count();
+            let marks = &line[line.len() - count..];
+            let is_own = count > 1
+                && marks.iter().any(|byte| CORES.contains(byte))
+                && marks.iter().any(|byte| !separator.contains(byte));
+            is_own.then(|| &text[line.len() - count..=end])
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! The way from samples to proposals.
+
+use super::given::Given;
+use super::grouping::group;
+use super::outline::Outline;
+use super::proposal::{Proposal, Typing};
+use super::sample::Sample;
+use crate::error::{Error, Result};
+use crate::property::catalog::{CHARSET, HEADER};
+use crate::table::Definition;
+
+/// What the samples leave out.
+#[derive(Clone, Copy, Default)]
+pub struct Coverage {
+    /// Some members were not looked at.
+    pub is_partial: bool,
+    /// Archives hold members that are not text.
+    pub has_foreign_members: bool,
+}
+
+/// One table for each kind of member.
+pub fn tables<'a>(given: &Given, samples: &'a [Sample], coverage: Coverage) -> Result<Vec<Proposal<'a>>> {
+    let outlines = samples.iter().filter_map(|sample| outline(given, sample).transpose());
+    let groups = group(outlines.collect::<Result<_>>()?);
+    if groups.is_empty() {
+        return Err(Error::data("there is no text to inspect: the folder or its files are empty"));
+    }
+    let must_pick = groups.len() > 1 || coverage.has_foreign_members;
+    let propose = |members: Vec<Outline<'a>>| {
+        let is_whole = !coverage.is_partial && members.iter().all(|member| member.sample.is_whole);
+        let mut proposal = Proposal::new(given, members, if is_whole { Typing::OfAllRows } else { Typing::OfSample })?;
+        if must_pick {
+            proposal.pick_members(samples, coverage.has_foreign_members);
+        }
+        if !is_whole {
+            proposal.findings.note("The types come from a sample. `check --columns` tries them on every row.");
+        }
+        Ok(proposal)
+    };
+    groups.into_iter().map(propose).collect()
+}
+
+/// A table that gives each field of this member as it is.
+pub fn table_of_strings(given: &Given, sample: &Sample) -> Result<Definition> {
+    let outline = Outline::new(given, sample, sample.text(given)?);
+    let mut proposal = Proposal::new(given, vec![outline], Typing::Strings)?;
+    // The next member gets a table of its own, so it need not agree with this one.
+    if !given.has(&HEADER.key) && proposal.findings.value(&HEADER.key).is_none() {
+        proposal.findings.set(&HEADER.key, "optional");
+    }
+    Ok(proposal.definition(given))
+}
+
+/// `None` for a member without text.
+fn outline<'a>(given: &Given, sample: &'a Sample) -> Result<Option<Outline<'a>>> {
+    let text = sample.text(given)?;
+    if !sample.is_utf8(&text.bytes) && !text.has_bom && !given.has(&CHARSET.key) {
+        return Err(sample.charset_question(given)?);
+    }
+    if text.bytes.trim_ascii().is_empty() {
+        return Ok(None);
+    }
+    let is_misdeclared = text.charset.is_legacy() && !sample.bytes.is_ascii() && sample.is_utf8(&sample.bytes);
+    let mut outline = Outline::new(given, sample, text);
+    if is_misdeclared {
+        outline.findings.note(format!(
+            "{} is valid UTF-8, which this table would garble. Give it a table of its own.",
+            sample.member
+        ));
+    }
+    Ok(Some(outline))
+}

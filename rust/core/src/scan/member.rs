@@ -1,0 +1,205 @@
+//! Turns one member into batches: its format sorts and converts each block of records, and what becomes of the bad
+//! rows is decided here.
+
+use super::bad_rows::BadRows;
+use super::counts::Counts;
+use super::query::Query;
+use crate::batch::{Batch, View};
+use crate::error::{Error, Result, shown};
+use crate::format::{Heading, Layout, Rows, Sorted};
+use crate::property::catalog::{MEMORY_LIMIT, OnError};
+use crate::schema::Role;
+use crate::text::{Buffers, Records, Refusal, Stretch, Window};
+use crate::values::most_tape_cells;
+use crate::wrapping::{Content, Member};
+use std::ops::Range;
+use std::sync::Arc;
+
+pub struct MemberReader {
+    query: Arc<Query>,
+    layout: Box<dyn Layout>,
+    records: Records,
+    sorted: Sorted,
+    /// Good and bad rows so far.
+    records_taken: u64,
+    has_ended: bool,
+    pub counts: Counts,
+}
+
+impl MemberReader {
+    pub fn open(
+        query: Arc<Query>,
+        member: Member,
+        content: &mut dyn Content,
+        cut: Option<Range<u64>>,
+        stretch: Stretch,
+        buffers: Buffers,
+    ) -> Result<Self> {
+        let options = query.table.text.clone();
+        let has_its_start = cut.as_ref().is_none_or(|cut| cut.start == 0) && stretch.share.start == 0;
+        let mut window = Window::open(content, &options, cut, buffers)?;
+        let layout = find_layout(&query, &mut window, content)?;
+        let framing = layout.framing().clone();
+        log::debug!("{member}: {}, separator {}", window.charset.name, shown(framing.syntax.separator()));
+        Ok(Self {
+            records: Records::open(member, window, framing, stretch, options, content)?,
+            sorted: Sorted::default(),
+            records_taken: 0,
+            has_ended: false,
+            counts: Counts { members: has_its_start.into(), ..Counts::default() },
+            query,
+            layout,
+        })
+    }
+
+    pub fn into_buffers(self) -> Buffers {
+        self.records.into_buffers()
+    }
+
+    pub fn heading(&self) -> Option<Heading> {
+        self.layout.heading()
+    }
+
+    /// The length of the member's text, if this reader has come to its end.
+    pub fn text_length(&self) -> Option<u64> {
+        self.records.text_length()
+    }
+
+    pub fn view<'a>(&'a self, batch: &'a Batch) -> View<'a> {
+        batch.view(self.records.block().text)
+    }
+
+    /// Fills the batch with at least one row. False at the end.
+    pub fn next_batch(&mut self, content: &mut dyn Content, batch: &mut Batch) -> Result<bool> {
+        while !self.has_ended {
+            if self.records.advance(content, self.query.capacity)? {
+                self.read_block(content, batch)?;
+                if batch.rows() > 0 {
+                    return Ok(true);
+                }
+            } else {
+                self.has_ended = true;
+                self.check_footer(content)?;
+            }
+        }
+        Ok(false)
+    }
+
+    fn read_block(&mut self, content: &dyn Content, batch: &mut Batch) -> Result<()> {
+        self.sorted.rows.clear();
+        self.sorted.problems.clear();
+        let (text, index) = self.records.text_and_index();
+        self.layout
+            .sort(text, index, &mut self.sorted)
+            .map_err(|refusal| self.records.locator(content).error(refusal))?;
+        self.counts.empty_rows = self.sorted.empty_rows;
+        self.convert(batch)?;
+        if !self.sorted.problems.is_empty() {
+            self.handle_bad_rows(content, batch)?;
+        }
+        self.records_taken += batch.rows() as u64;
+        self.counts.rows += batch.rows() as u64;
+        Ok(())
+    }
+
+    /// Every column is checked, selected or not. Otherwise `sum(amount)` would take in the row `Total,,30`.
+    fn convert(&mut self, batch: &mut Batch) -> Result<()> {
+        let Query { table, lanes, .. } = &*self.query;
+        let rows = Rows::new(self.records.block(), &self.sorted.rows);
+        let member = &self.records.member;
+        batch.start(rows.records.len(), lanes.count);
+        for (number, (column, lane)) in table.columns.iter().zip(&lanes.of_column).enumerate() {
+            let sink = lane.map(|lane| batch.sink(rows.block.text, lane, &column.kind));
+            match (column.role, sink) {
+                (Role::Field, Some(sink)) => self.layout.fill(rows, number, sink, &mut self.sorted.problems),
+                (Role::Field, None) => self.layout.check(rows, number, &mut self.sorted.problems),
+                (role, Some(mut sink)) => {
+                    let text = match role {
+                        Role::File => Some(&member.file),
+                        Role::Member => member.path.as_ref(),
+                        _ => None,
+                    };
+                    sink.lane.fill(text.and_then(|text| sink.store.bytes(text.as_bytes())));
+                }
+                (_, None) => {}
+            }
+        }
+        let tape = batch.overflow.tape.len();
+        if tape > 0 && tape > most_tape_cells(table.properties.limit(&MEMORY_LIMIT)?) {
+            return Err(Error::needs_memory("ARRAY, MAP or STRUCT"));
+        }
+        Ok(())
+    }
+
+    fn handle_bad_rows(&mut self, content: &dyn Content, batch: &mut Batch) -> Result<()> {
+        self.drop_rows().map_err(|refusal| self.records.locator(content).error(refusal))?;
+        // Taking rows out of lanes would need code for each type, and converting again needs none.
+        if self.sorted.rows.len() < batch.rows() {
+            self.convert(batch)?;
+        }
+        let locator = self.records.locator(content);
+        let mut bad_rows = BadRows { query: &self.query, layout: &*self.layout, records: &self.records, locator };
+        match self.sorted.problems.iter().next() {
+            Some((row, problem)) if self.query.table.on_error == OnError::Fail => {
+                Err(bad_rows.error(self.sorted.rows[row], problem))
+            }
+            Some(_) => {
+                bad_rows.mark(&self.sorted, batch);
+                Ok(())
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Counts the bad rows. It takes out those that are to be skipped, and those that are no rows after all.
+    fn drop_rows(&mut self) -> std::result::Result<(), Refusal> {
+        let mut problems = std::mem::take(&mut self.sorted.problems);
+        for (row, record) in std::mem::take(&mut self.sorted.rows).into_iter().enumerate() {
+            if let Some(problem) = problems.take(row) {
+                if self.layout.is_no_row(self.records.block(), record)? {
+                    continue;
+                }
+                self.counts.bad_rows += 1;
+                if self.query.table.on_error == OnError::Skip {
+                    self.records_taken += 1;
+                    continue;
+                }
+                self.sorted.problems.add(self.sorted.rows.len(), problem);
+            }
+            self.sorted.rows.push(record);
+        }
+        Ok(())
+    }
+
+    fn check_footer(&self, content: &dyn Content) -> Result<()> {
+        self.layout
+            .check_footer(self.records.block())
+            .map_err(|refusal| self.records.locator(content).error(refusal))?;
+        match self.records.claimed_rows() {
+            Some(claimed) if claimed != self.records_taken => Err(Error::data(format!(
+                "sqlcmd reports {claimed} rows affected, but {} rows were read. The export is cut short or a value holds \
+                 a line break: export it again, or with bcp",
+                self.records_taken
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn find_layout(query: &Query, window: &mut Window, content: &mut dyn Content) -> Result<Box<dyn Layout>> {
+    loop {
+        match query.table.format.clone().lay_out(window.excerpt(), &window.charset) {
+            Ok(Some(layout)) => return Ok(layout),
+            Ok(None) => window.fill(content)?,
+            // Names in the wrong charset match nothing, so that is the first thing to cure.
+            Err(error) if starts_invalid(window.text()) => {
+                return Err(Error::data(format!("{}. Also, {error}", window.charset.explain_invalid())));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+fn starts_invalid(text: &[u8]) -> bool {
+    std::str::from_utf8(&text[..text.len().min(4096)]).is_err_and(|invalid| invalid.error_len().is_some())
+}

@@ -1,0 +1,217 @@
+//! The one loop that opens and reads members. Hive, the command line, inference and the writer's check all use it.
+
+use super::counts::Counts;
+use super::member::MemberReader;
+use super::part::{FirstMember, Part};
+use super::query::Query;
+use crate::batch::{Batch, View};
+use crate::error::{Error, ErrorKind, Result, printable, shown};
+use crate::format::Heading;
+use crate::host::Source;
+use crate::text::{Buffers, Stretch};
+use crate::wrapping::{ContentReader, Extent, FileMembers, Member, Members, Next};
+use std::io::{self, Read};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// How far we read on after a bad row in packed data, to see whether damage is the real cause.
+const DAMAGE_SEARCH: u64 = 64 << 20;
+
+pub struct Reader<M = FileMembers> {
+    /// It may be changed between members.
+    pub query: Arc<Query>,
+    pub members: M,
+    file: Member,
+    part: Part,
+    current: Current,
+    /// The length of the text of the members so far. `None` once this reader's share has ended.
+    text_before: Option<u64>,
+    buffers: Buffers,
+    batch: Batch,
+    finished: Counts,
+}
+
+enum Current {
+    None,
+    Unopened(Member),
+    Open(Member, Box<MemberReader>),
+    /// Nobody knows where in the member reading stands, so each later try gives the same error.
+    Failed(Error, Counts),
+}
+
+impl Reader {
+    pub fn open(query: Arc<Query>, source: Box<dyn Source>, path: &str, part: Part) -> Result<Self> {
+        let members = FileMembers::open(source, path, &part.extent, &query.table.unwrapping)?;
+        Ok(Self { part, ..Self::of_members(query, members, path) })
+    }
+}
+
+impl<M: Members> Reader<M> {
+    pub fn of_members(query: Arc<Query>, members: M, path: &str) -> Self {
+        Self {
+            query,
+            members,
+            file: Member::of_file(path),
+            part: Part::default(),
+            current: Current::None,
+            text_before: Some(0),
+            buffers: Buffers::default(),
+            batch: Batch::default(),
+            finished: Counts::default(),
+        }
+    }
+
+    /// The next rows, whichever member they are in. `None` at the end.
+    pub fn next_batch(&mut self) -> Result<Option<View<'_>>> {
+        while !self.fill_batch()? {
+            if self.next_member()?.is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(self.view())
+    }
+
+    /// The next rows of the current member. `None` at its end.
+    pub fn next_batch_of_member(&mut self) -> Result<Option<View<'_>>> {
+        Ok(if self.fill_batch()? { self.view() } else { None })
+    }
+
+    /// Moves on, also from a member that has failed. The next one is opened when its rows are asked for.
+    pub fn next_member(&mut self) -> Result<Option<Next>> {
+        self.finished = self.counts();
+        if let Current::Open(_, reader) = std::mem::replace(&mut self.current, Current::None) {
+            if self.part.share.is_some() {
+                self.text_before = self.text_before.zip(reader.text_length()).map(|(before, length)| before + length);
+            }
+            self.buffers = reader.into_buffers();
+        }
+        if self.text_before.is_none_or(|before| before >= self.share().end) {
+            return Ok(None);
+        }
+        let next = self.members.advance().map_err(|error| error.at(&self.file))?;
+        if let Some(Next::Member(member)) = &next {
+            self.current = Current::Unopened(member.clone());
+        }
+        Ok(next)
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.finished + self.counts_of_member()
+    }
+
+    pub fn counts_of_member(&self) -> Counts {
+        match &self.current {
+            Current::Open(_, reader) => reader.counts,
+            Current::Failed(_, counts) => *counts,
+            Current::None | Current::Unopened(_) => Counts::default(),
+        }
+    }
+
+    /// Settles the first member's layout, and reads no row.
+    pub fn open_first_member(&mut self) -> Result<()> {
+        self.next_member()?;
+        self.unless_failed(Self::open_member)
+    }
+
+    /// Opens members until one has a heading that the others must agree with.
+    pub(super) fn find_first_member(mut self) -> Result<Option<FirstMember>> {
+        while self.query.table.format.has_headings()
+            && self.part.first_member.is_none()
+            && self.next_member()?.is_some()
+        {
+            self.unless_failed(Self::open_member)?;
+        }
+        Ok(self.part.first_member)
+    }
+
+    fn share(&self) -> Range<u64> {
+        self.part.share.clone().unwrap_or(0..u64::MAX)
+    }
+
+    fn view(&self) -> Option<View<'_>> {
+        if let Current::Open(_, reader) = &self.current { Some(reader.view(&self.batch)) } else { None }
+    }
+
+    fn fill_batch(&mut self) -> Result<bool> {
+        self.unless_failed(|reader| {
+            reader.open_member()?;
+            match &mut reader.current {
+                Current::Open(_, member) => member.next_batch(&mut reader.members, &mut reader.batch),
+                _ => Ok(false),
+            }
+        })
+    }
+
+    fn unless_failed<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if let Current::Failed(error, _) = &self.current {
+            return Err(error.clone());
+        }
+        read(self).map_err(|error| {
+            let member = match &self.current {
+                Current::Unopened(member) | Current::Open(member, _) => member.clone(),
+                Current::None | Current::Failed(..) => self.file.clone(),
+            };
+            let error = self.blame_damage(error, &member).at(&member);
+            self.current = Current::Failed(error.clone(), self.counts_of_member());
+            error
+        })
+    }
+
+    fn open_member(&mut self) -> Result<()> {
+        let Current::Unopened(member) = &self.current else { return Ok(()) };
+        let member = member.clone();
+        let share = self.share();
+        let before = self.text_before.unwrap_or(0);
+        let stretch = Stretch {
+            share: share.start.saturating_sub(before)..share.end - before,
+            is_stored: matches!(self.part.extent, Extent::Text { .. }),
+            starts_outside_quotes: self.part.starts_outside_quotes,
+        };
+        let buffers = std::mem::take(&mut self.buffers);
+        let reader = MemberReader::open(
+            self.query.clone(),
+            member.clone(),
+            &mut self.members,
+            self.part.extent.cut(),
+            stretch,
+            buffers,
+        )?;
+        if let (Some(path), Some(heading)) = (&member.path, reader.heading()) {
+            self.refuse_other_heading(path, heading)?;
+        }
+        self.current = Current::Open(member, reader.into());
+        Ok(())
+    }
+
+    /// A control file or a second table in an archive would be read as rows of the first, by position or with NULLs.
+    /// Look-alikes: members with their columns in another order, and loose files, whose folder grows with the years.
+    fn refuse_other_heading(&mut self, path: &str, heading: Heading) -> Result<()> {
+        let first =
+            self.part.first_member.get_or_insert_with(|| FirstMember { name: shown(path), heading: heading.clone() });
+        let name = |column: &usize| printable(&self.query.table.columns[*column].name);
+        let lacked = first.heading.0.iter().find(|column| heading.0.binary_search(column).is_err());
+        let added = heading.0.iter().find(|column| first.heading.0.binary_search(column).is_err());
+        let difference = match (lacked.map(name), added.map(name)) {
+            (None, None) => return Ok(()),
+            (Some(_), _) if heading.0.is_empty() => "it has no header that names the table's columns".into(),
+            (Some(column), _) => format!("its header does not name the column {column}"),
+            (None, Some(column)) => format!("its header names the column {column}"),
+        };
+        Err(Error::data(format!(
+            "{difference}, unlike the archive's first member, {}. If one of them is another kind of file, pick the \
+             table's with decant.members. If both are the table's, set decant.header to optional",
+            first.name
+        )))
+    }
+
+    /// Corrupt packed data comes out as nonsense before its checksum gives it away.
+    fn blame_damage(&mut self, error: Error, member: &Member) -> Error {
+        if error.kind != ErrorKind::Data || member.layers.is_empty() {
+            return error;
+        }
+        match io::copy(&mut ContentReader(&mut self.members).take(DAMAGE_SEARCH), &mut io::sink()) {
+            Ok(_) => error,
+            Err(deeper) => deeper.into(),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Says where in a member something is wrong.
+
+use super::syntax::Syntax;
+use crate::error::{Error, raise, shown};
+use crate::wrapping::Member;
+use std::fmt::{self, Display};
+
+/// Why a member cannot be read at all, whatever `decant.on.error` says, and the record that shows it.
+pub struct Refusal {
+    /// Where that record starts in the text in hand.
+    pub offset: usize,
+    pub cause: String,
+}
+
+impl Refusal {
+    pub fn open_quote(text: &[u8], offset: usize) -> Self {
+        let record = shown(&text[offset..]);
+        let cause = format!(
+            "a quote never closes in the record {record}. The file may be cut short. If it has no quoting, set \
+             quoteChar to ''; if it escapes quotes, set escapeChar"
+        );
+        Self { offset, cause }
+    }
+
+    pub fn too_long(text: &[u8], offset: usize, most: usize) -> Self {
+        let cause = format!(
+            "the record {} is longer than {most} bytes. If a quote never closes, set quoteChar to ''; if records end \
+             otherwise, set line.delim. If neither: {}",
+            shown(&text[offset..]),
+            raise("max.record.bytes")
+        );
+        Self { offset, cause }
+    }
+}
+
+/// A position in a member, as exactly as the reader knows it.
+#[derive(Clone, Copy)]
+pub enum Position {
+    Line(u64),
+    Byte(u64),
+    /// The text is decoded and reading began inside the member, so we only know how far it has come.
+    Before(u64),
+}
+
+impl Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::Byte(byte) => write!(f, "byte {byte}"),
+            Self::Before(u64::MAX) => write!(f, "near its last byte"),
+            Self::Before(byte) => write!(f, "shortly before byte {byte}"),
+        }
+    }
+}
+
+/// Turns offsets in the text in hand into positions. It counts on from the last one, so they must not go down.
+pub struct Locator<'a> {
+    member: &'a Member,
+    syntax: &'a Syntax,
+    text: &'a [u8],
+    offset: usize,
+    position: Position,
+}
+
+impl<'a> Locator<'a> {
+    pub(super) fn new(member: &'a Member, syntax: &'a Syntax, text: &'a [u8], start: Position) -> Self {
+        Self { member, syntax, text, offset: 0, position: start }
+    }
+
+    /// The member and the position, for a message.
+    pub fn place(&mut self, offset: usize) -> String {
+        match &mut self.position {
+            Position::Line(line) => *line += self.syntax.count_lines(&self.text[self.offset..offset]),
+            Position::Byte(byte) => *byte += (offset - self.offset) as u64,
+            Position::Before(_) => {}
+        }
+        self.offset = offset;
+        format!("{}, {}", self.member, self.position)
+    }
+
+    pub fn error(mut self, refusal: Refusal) -> Error {
+        Error::data(refusal.cause).at(self.place(refusal.offset))
+    }
+}

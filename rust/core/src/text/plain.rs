@@ -1,0 +1,107 @@
+//! The state machine that defines where fields and records end. It has a step for every input.
+
+use super::syntax::{Excerpt, Syntax};
+use crate::charset::UTF8_BOM;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    RecordStart,
+    FieldStart,
+    /// In a field without quotes, or after a closing one.
+    Unquoted,
+    Quoted,
+}
+
+pub enum Step {
+    /// `end` is where its text ends, and `next` where the next record starts.
+    Record {
+        end: usize,
+        next: usize,
+        is_malformed: bool,
+    },
+    Incomplete,
+    OpenQuote,
+}
+
+/// Runs from `at` to the end of a record, and reports the start of each further field.
+pub fn next_record(
+    syntax: &Syntax,
+    excerpt: Excerpt,
+    mut at: usize,
+    mut state: State,
+    mut on_field: impl FnMut(usize),
+) -> Step {
+    let text = excerpt.bytes;
+    let mut after_closing_quote = None;
+    let mut is_malformed = false;
+    loop {
+        let rest = text.get(at..).unwrap_or_default();
+        match state {
+            // Where files were joined, a BOM must not hide the quote behind it.
+            State::RecordStart if rest.starts_with(UTF8_BOM) && !syntax.is_literal => {
+                at += UTF8_BOM.len();
+                state = State::FieldStart;
+            }
+            State::RecordStart | State::FieldStart => {
+                let padding = syntax.quote_padding(rest);
+                state = State::Unquoted;
+                if syntax.is_quoted(&rest[padding..]) {
+                    at += padding + syntax.quote.len();
+                    state = State::Quoted;
+                }
+            }
+            State::Quoted => match find_closing_quote(syntax, rest) {
+                Some(length) => {
+                    at += length;
+                    after_closing_quote = Some(at);
+                    state = State::Unquoted;
+                }
+                None if excerpt.reaches_end => return Step::OpenQuote,
+                None => return Step::Incomplete,
+            },
+            State::Unquoted => {
+                at = rest.iter().position(|&byte| syntax.is_special(byte)).map_or(text.len(), |plain| at + plain);
+                let rest = &text[at..];
+                // What looks like a delimiter here could be the start of a longer one.
+                if !excerpt.reaches_end && rest.len() < syntax.lookahead() {
+                    return Step::Incomplete;
+                }
+                let end = syntax.end_length(rest);
+                let separator = if rest.starts_with(syntax.separator()) { syntax.separator().len() } else { 0 };
+                if separator == 0 && end == 0 && !rest.is_empty() {
+                    at += if escapes_next(syntax, rest) { 2 } else { 1 };
+                    continue;
+                }
+                is_malformed |=
+                    after_closing_quote.take().is_some_and(|from| !syntax.may_follow_quote(&text[from..at]));
+                // Where both match, the longer wins.
+                if separator <= end {
+                    return Step::Record { end: at, next: at + end, is_malformed };
+                }
+                at += separator;
+                state = State::FieldStart;
+                on_field(at);
+                at += usize::from(syntax.is_spaced && text.get(at) == Some(&b' '));
+            }
+        }
+    }
+}
+
+/// The length of a quoted field's rest, with its closing quote.
+fn find_closing_quote(syntax: &Syntax, text: &[u8]) -> Option<usize> {
+    let quote = &syntax.quote[..];
+    let mut at = 0;
+    loop {
+        at += syntax.find_quote_or_escape(text.get(at..)?, quote)?;
+        at += match text[at..].strip_prefix(quote) {
+            _ if Some(text[at]) == syntax.escape() => 2,
+            None => 1,
+            Some(after) if after.starts_with(quote) => 2 * quote.len(),
+            Some(_) => return Some(at + quote.len()),
+        };
+    }
+}
+
+fn escapes_next(syntax: &Syntax, text: &[u8]) -> bool {
+    Some(text[0]) == syntax.escape() && !(syntax.is_literal && syntax.end_length(&text[1..]) > 0)
+}

@@ -1,0 +1,208 @@
+//! The delimiters of a text, and what they make of one field.
+
+use crate::charset::UTF8_BOM;
+use std::borrow::Cow;
+
+/// Some of a member's text, from the start of a record on.
+#[derive(Clone, Copy)]
+pub struct Excerpt<'a> {
+    pub bytes: &'a [u8],
+    /// No more text follows.
+    pub reaches_end: bool,
+}
+
+impl<'a> Excerpt<'a> {
+    pub fn whole(bytes: &'a [u8]) -> Self {
+        Self { bytes, reaches_end: true }
+    }
+}
+
+#[derive(Clone)]
+pub struct Syntax {
+    /// Empty: each record is one field.
+    separator: Vec<u8>,
+    /// `None`: LF, CRLF or CR.
+    end: Option<Vec<u8>>,
+    escape: Option<u8>,
+    /// The bytes that can start any of those three.
+    special: [bool; 256],
+    /// Empty: no quoting.
+    pub quote: Vec<u8>,
+    /// One space after a separator belongs to the separator.
+    pub is_spaced: bool,
+    /// Spaces may stand before an opening quote and after a closing one.
+    pub pads_quotes: bool,
+    /// As in Hive's own format, a line ends even after an escape, and a BOM is data.
+    pub is_literal: bool,
+    pub forces_general_path: bool,
+}
+
+/// What becomes of a field's escapes when it loses its quotes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Escapes {
+    Drop,
+    /// A nested value needs them until it is split.
+    Keep,
+}
+
+impl Syntax {
+    pub fn of_lines(end: Option<&[u8]>) -> Self {
+        let syntax = Self {
+            separator: Vec::new(),
+            end: end.map(Vec::from),
+            escape: None,
+            special: [false; 256],
+            quote: Vec::new(),
+            is_spaced: false,
+            pads_quotes: false,
+            is_literal: false,
+            forces_general_path: false,
+        };
+        syntax.with_fields(b"", None)
+    }
+
+    pub fn with_fields(mut self, separator: &[u8], escape: Option<u8>) -> Self {
+        self.separator = separator.into();
+        self.escape = escape;
+        self.special = [false; 256];
+        let ends = self.end.as_ref().map_or(&b"\r\n"[..], |end| &end[..1]);
+        for &byte in separator.first().into_iter().chain(ends).chain(&escape) {
+            self.special[usize::from(byte)] = true;
+        }
+        self
+    }
+
+    pub fn without_quotes(&self) -> Self {
+        Self { quote: Vec::new(), ..self.clone() }
+    }
+
+    pub fn separator(&self) -> &[u8] {
+        &self.separator
+    }
+
+    pub fn end(&self) -> Option<&[u8]> {
+        self.end.as_deref()
+    }
+
+    pub fn escape(&self) -> Option<u8> {
+        self.escape
+    }
+
+    /// Whether a separator, a record end or an escape can start with this byte.
+    #[inline(always)]
+    pub fn is_special(&self, byte: u8) -> bool {
+        self.special[usize::from(byte)]
+    }
+
+    /// The most bytes that one step of the scanner looks at.
+    pub fn lookahead(&self) -> usize {
+        let separator = self.separator.len() + usize::from(self.is_spaced);
+        [separator, self.end().map_or(2, <[u8]>::len), 2 * self.quote.len(), UTF8_BOM.len()]
+            .into_iter()
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// The length of the record end that `text` starts with, or zero.
+    pub fn end_length(&self, text: &[u8]) -> usize {
+        match (&self.end, text) {
+            (Some(end), _) if text.starts_with(end) => end.len(),
+            (None, [b'\r', b'\n', ..]) => 2,
+            (None, [b'\r' | b'\n', ..]) => 1,
+            _ => 0,
+        }
+    }
+
+    /// Where the first line of `text` ends, whatever quotes or escapes stand before that.
+    pub fn find_end(&self, text: &[u8]) -> Option<usize> {
+        match &self.end {
+            Some(end) => memchr::memmem::find(text, end),
+            None => memchr::memchr2(b'\r', b'\n', text),
+        }
+    }
+
+    /// The lines of a record, without their ends.
+    pub fn lines<'t>(&self, record: &'t [u8]) -> impl Iterator<Item = &'t [u8]> {
+        let mut rest = Some(record);
+        std::iter::from_fn(move || {
+            let text = rest.take()?;
+            let Some(end) = self.find_end(text) else { return Some(text) };
+            rest = Some(&text[end + self.end_length(&text[end..])..]);
+            Some(&text[..end])
+        })
+    }
+
+    /// Lines as an editor counts them. Where records end without a line break, each counts as a line.
+    pub fn count_lines(&self, text: &[u8]) -> u64 {
+        match &self.end {
+            Some(end) if count_line_breaks(end) == 0 => memchr::memmem::find_iter(text, end).count() as u64,
+            _ => count_line_breaks(text),
+        }
+    }
+
+    /// How much of a field's start is padding before its opening quote.
+    pub fn quote_padding(&self, field: &[u8]) -> usize {
+        let spaces = if self.pads_quotes { field.iter().take_while(|&&byte| byte == b' ').count() } else { 0 };
+        if spaces > 0 && self.is_quoted(&field[spaces..]) { spaces } else { 0 }
+    }
+
+    #[inline]
+    pub fn is_quoted(&self, field: &[u8]) -> bool {
+        !self.quote.is_empty() && field.starts_with(&self.quote)
+    }
+
+    /// Whether this may stand between a closing quote and the field's end.
+    pub fn may_follow_quote(&self, rest: &[u8]) -> bool {
+        rest.is_empty() || self.pads_quotes && rest.iter().all(|&byte| byte == b' ')
+    }
+
+    /// Appends a field's text to `out`, without its quotes. False if they do not enclose all of it.
+    pub fn unquote(&self, field: &[u8], escapes: Escapes, out: &mut Vec<u8>) -> bool {
+        let field = &field[self.quote_padding(field)..];
+        let quote = if self.is_quoted(field) { &self.quote[..] } else { &[] };
+        let mut rest = &field[quote.len()..];
+        while let Some(at) = self.find_quote_or_escape(rest, quote) {
+            out.extend_from_slice(&rest[..at]);
+            rest = &rest[at..];
+            let kept = match (rest, rest.strip_prefix(quote)) {
+                ([first, _, ..], _) if Some(*first) == self.escape => usize::from(escapes == Escapes::Drop)..2,
+                // An escape at the very end, or another character with the quote's first byte.
+                (_, None) => 0..1,
+                _ if quote.is_empty() => 0..1,
+                (_, Some(after)) if after.starts_with(quote) => quote.len()..2 * quote.len(),
+                (_, Some(after)) => return self.may_follow_quote(after),
+            };
+            out.extend_from_slice(&rest[kept.clone()]);
+            rest = &rest[kept.end..];
+        }
+        out.extend_from_slice(rest);
+        quote.is_empty()
+    }
+
+    pub(super) fn find_quote_or_escape(&self, text: &[u8], quote: &[u8]) -> Option<usize> {
+        match (quote.first(), self.escape) {
+            (Some(&quote), Some(escape)) => memchr::memchr2(quote, escape, text),
+            (Some(&only), None) | (None, Some(only)) => memchr::memchr(only, text),
+            (None, None) => None,
+        }
+    }
+
+    /// A field's text, or the field as it stands if its quotes are wrong.
+    pub fn text_of<'t>(&self, field: &'t [u8]) -> Cow<'t, [u8]> {
+        let mut text = Vec::new();
+        let is_plain = self.find_quote_or_escape(field, &self.quote).is_none();
+        if !is_plain && self.unquote(field, Escapes::Drop, &mut text) { text.into() } else { field.into() }
+    }
+}
+
+/// Counts LF, CRLF and CR.
+fn count_line_breaks(text: &[u8]) -> u64 {
+    // Sums of bytes over short runs are what compiles to SIMD.
+    const RUN: usize = 224;
+    let is_break =
+        |(&byte, &next): (&u8, &u8)| u8::from(byte == b'\n') | u8::from(byte == b'\r') & u8::from(next != b'\n');
+    let in_run =
+        |(run, shifted): (&[u8], &[u8])| u64::from(run.iter().zip(shifted).map(is_break).fold(0, u8::wrapping_add));
+    let runs = text.chunks(RUN).zip(text.get(1..).unwrap_or_default().chunks(RUN));
+    runs.map(in_run).sum::<u64>() + u64::from(matches!(text.last(), Some(b'\n' | b'\r')))
+}

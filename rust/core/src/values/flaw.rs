@@ -1,0 +1,100 @@
+//! Why a text is not a value of its type, and the likeliest cure.
+
+use super::number::NumberFlaw;
+use super::spaces::trim_spaces;
+use crate::error::shown;
+use crate::property::BinarySpelling;
+use crate::schema::Type;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Flaw {
+    Number(NumberFlaw),
+    Boolean,
+    Date,
+    /// A two-digit year that could be of either century.
+    Century,
+    TimeInDate,
+    TooLong,
+    Binary(BinarySpelling),
+    /// A nested value has the wrong shape, with the cure.
+    Structure(&'static str),
+    Item(Box<ItemFlaw>),
+}
+
+/// An item of a nested value is not a value of its type.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ItemFlaw {
+    kind: Type,
+    text: Vec<u8>,
+    flaw: Flaw,
+}
+
+/// What exporters write for a missing value.
+const NULL_SPELLINGS: [&str; 14] = [
+    "NULL",
+    "N/A",
+    "NA",
+    "#N/A",
+    "None",
+    "nil",
+    "NaN",
+    "(null)",
+    "\\N",
+    "-",
+    "--",
+    "?",
+    "0000-00-00",
+    "0000-00-00 00:00:00",
+];
+
+pub fn is_null_spelling(text: &[u8]) -> bool {
+    NULL_SPELLINGS.iter().any(|null| null.as_bytes().eq_ignore_ascii_case(text))
+}
+
+impl From<NumberFlaw> for Flaw {
+    fn from(flaw: NumberFlaw) -> Self {
+        Self::Number(flaw)
+    }
+}
+
+impl Flaw {
+    pub(super) fn in_item(kind: &Type, text: &[u8], flaw: Self) -> Self {
+        Self::Item(Box::new(ItemFlaw { kind: kind.clone(), text: text.into(), flaw }))
+    }
+
+    pub fn explain(&self, kind: &Type, text: &[u8]) -> String {
+        let value = shown(text);
+        let cure = match self {
+            Self::Item(item) => return format!("in {value}, {}", item.flaw.explain(&item.kind, &item.text)),
+            Self::TooLong => "It is too long. Widen the column, or make it STRING",
+            _ if is_null_spelling(trim_spaces(text)) => {
+                "If it stands for NULL, set serialization.null.format to it; in quotes it is never NULL"
+            }
+            Self::Number(NumberFlaw::Marks) => {
+                "Set decant.decimal.mark and decant.group.mark to the marks that the file uses"
+            }
+            Self::Number(NumberFlaw::Fraction) => {
+                "Make the column DECIMAL or DOUBLE, or set decant.group.mark and decant.decimal.mark if the digits are grouped"
+            }
+            Self::Number(NumberFlaw::Range) => "It is out of range. Widen the column's type",
+            Self::Number(NumberFlaw::Spelling) => {
+                "Make the column STRING, or set serialization.null.format if it stands for NULL"
+            }
+            Self::Boolean => "Booleans are true/false, t/f, yes/no, y/n or 1/0. Make the column STRING",
+            Self::Date => {
+                "If it is a real date, set decant.date.format to its pattern, such as dd/MM/yyyy or MM/dd/yyyy"
+            }
+            Self::Century => {
+                "Its year could be of either century. Set decant.century.start to the first of the hundred years that \
+                 two digits stand for, such as 1950"
+            }
+            Self::TimeInDate => "It has a time of day. Make the column TIMESTAMP",
+            Self::Binary(BinarySpelling::Hexadecimal) => {
+                "This dialect takes hexadecimal digits. Make the column STRING"
+            }
+            Self::Binary(BinarySpelling::Base64) => "This dialect takes Base64. Make the column STRING",
+            Self::Structure(cure) => cure,
+        };
+        format!("{value} is not a valid {kind}. {cure}")
+    }
+}

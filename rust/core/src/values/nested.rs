@@ -1,0 +1,202 @@
+//! ARRAY, MAP, STRUCT and UNIONTYPE, split by one separator for each level as in Hive.
+//!
+//! With `;` and `=` as the first two separators, `a=1;b=\N` as a `MAP<STRING,INT>` puts this on the tape: the size 2,
+//! then 1 and the cell of `a`, 1 and 1, 1 and the cell of `b`, and 0 for the NULL.
+
+use super::flaw::Flaw;
+use super::parser::Parser;
+use super::{lenient, print, scalar};
+use crate::batch::{Cell, Store};
+use crate::schema::Type;
+use std::collections::HashSet;
+
+/// Up to this many keys, comparing each with the others is faster than hashing them.
+const FEW_KEYS: usize = 16;
+
+/// Reads a whole field of any type. Only a nested value, or any that is read leniently, still has its escapes.
+pub fn read_value(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
+    let mut splitter = Splitter { parser, store };
+    if parser.spelling.is_lenient {
+        splitter.item(kind, text, 0)
+    } else if kind.is_nested() {
+        splitter.nested(kind, text, 0)
+    } else {
+        scalar::read(parser, kind, text, store)
+    }
+}
+
+struct Splitter<'a, 's> {
+    parser: &'a Parser<'a>,
+    store: &'a mut Store<'s>,
+}
+
+/// Splits at the first separator of this level that is not escaped.
+fn split_once<'t>(parser: &Parser, text: &'t [u8], level: usize) -> (&'t [u8], Option<&'t [u8]>) {
+    let separator = &parser.spelling.nesting[level][..];
+    let mut at = 0;
+    while let Some(&byte) = text.get(at) {
+        if byte == separator[0] && (separator.len() == 1 || text[at..].starts_with(separator)) {
+            return (&text[..at], Some(&text[at + separator.len()..]));
+        }
+        at += if Some(byte) == parser.escape { 2 } else { 1 };
+    }
+    (text, None)
+}
+
+/// The items of an ARRAY or MAP. Empty text has none.
+fn items<'t>(parser: &Parser, text: &'t [u8], level: usize) -> impl Iterator<Item = &'t [u8]> {
+    let mut rest = (!text.is_empty()).then_some(text);
+    std::iter::from_fn(move || {
+        let (item, after) = split_once(parser, rest?, level);
+        rest = after;
+        Some(item)
+    })
+}
+
+impl Splitter<'_, '_> {
+    fn tape(&mut self) -> &mut Vec<i64> {
+        &mut self.store.overflow.tape
+    }
+
+    /// Where Hive would drop an item in silence, the strict reading finds a flaw.
+    fn unless_lenient(&self, cure: &'static str) -> Result<(), Flaw> {
+        if self.parser.spelling.is_lenient { Ok(()) } else { Err(Flaw::Structure(cure)) }
+    }
+
+    fn item(&mut self, kind: &Type, text: &[u8], level: usize) -> Result<Cell, Flaw> {
+        let parser = self.parser;
+        if text == parser.spelling.null {
+            Ok(None)
+        } else if kind.is_nested() {
+            self.nested(kind, text, level)
+        } else if parser.spelling.is_lenient {
+            Ok(lenient::read(parser, kind, text, self.store))
+        } else {
+            let read = scalar::read(parser, kind, &parser.unescape(text, |byte| byte), self.store);
+            read.map_err(|flaw| Flaw::in_item(kind, text, flaw))
+        }
+    }
+
+    /// Puts an item on the tape. Without text it is NULL.
+    fn push(&mut self, kind: &Type, text: Option<&[u8]>, level: usize) -> Result<Cell, Flaw> {
+        let start = self.tape().len();
+        if start > self.parser.spelling.most_tape_cells {
+            return Err(Flaw::Structure("It has too many items"));
+        }
+        // A nested item's own items follow its flag, so the flag comes before we know that it is not NULL.
+        if kind.is_nested() {
+            self.tape().push(1);
+        }
+        let cell = text.map_or(Ok(None), |text| self.item(kind, text, level))?;
+        if cell.is_none() || !kind.is_nested() {
+            self.tape().truncate(start);
+            self.store.push_item(kind, cell);
+        }
+        Ok(cell)
+    }
+
+    fn nested(&mut self, kind: &Type, text: &[u8], level: usize) -> Result<Cell, Flaw> {
+        let start = self.tape().len();
+        match kind {
+            Type::Array(element) => self.array(element, text, level)?,
+            Type::Map(key, value) => self.map(key, value, text, level)?,
+            Type::Struct(fields) => self.structure(fields, text, level)?,
+            Type::Union(choices) => return self.union(choices, text, level),
+            _ => unreachable!("{kind} is not nested"),
+        }
+        Ok(Some([start as i64, 0]))
+    }
+
+    fn array(&mut self, element: &Type, text: &[u8], level: usize) -> Result<(), Flaw> {
+        let size_at = self.tape().len();
+        self.tape().push(0);
+        for item in items(self.parser, text, level) {
+            self.push(element, Some(item), level + 1)?;
+            self.tape()[size_at] += 1;
+        }
+        Ok(())
+    }
+
+    fn map(&mut self, key_kind: &Type, value_kind: &Type, text: &[u8], level: usize) -> Result<(), Flaw> {
+        let size_at = self.tape().len();
+        self.tape().push(0);
+        let mut keys = Keys::default();
+        for entry in items(self.parser, text, level) {
+            let entry_at = self.tape().len();
+            let (key, value) = split_once(self.parser, entry, level + 1);
+            let key = self.push(key_kind, Some(key), level + 2)?;
+            if !key.is_some_and(|key| keys.insert(key_kind, key, self.store)) {
+                self.unless_lenient("A key is NULL or repeated. Check collection.delim and mapkey.delim")?;
+                self.tape().truncate(entry_at);
+                continue;
+            }
+            if value.is_none() {
+                self.unless_lenient("An entry has no value. Set mapkey.delim and collection.delim")?;
+            }
+            self.push(value_kind, value, level + 2)?;
+            self.tape()[size_at] += 1;
+        }
+        Ok(())
+    }
+
+    fn structure(&mut self, fields: &[(String, Type)], text: &[u8], level: usize) -> Result<(), Flaw> {
+        let spelling = self.parser.spelling;
+        if !spelling.is_ragged && items(self.parser, text, level).count().max(1) != fields.len() {
+            self.unless_lenient(
+                "It has another number of fields. Set collection.delim, or decant.ragged to pad and cut",
+            )?;
+        }
+        let mut rest = Some(text);
+        for (at, (_, kind)) in fields.iter().enumerate() {
+            let mut field = rest.take();
+            let takes_rest = spelling.last_takes_rest && at + 1 == fields.len();
+            if !takes_rest && let Some(text) = field {
+                let (first, after) = split_once(self.parser, text, level);
+                field = Some(first);
+                rest = after;
+            }
+            self.push(kind, field, level + 1)?;
+        }
+        Ok(())
+    }
+
+    fn union(&mut self, choices: &[Type], text: &[u8], level: usize) -> Result<Cell, Flaw> {
+        let start = self.tape().len();
+        let (tag, value) = split_once(self.parser, text, level);
+        let (Some(tag), Some(_)) = (lenient::integer(tag, (0, choices.len() as i64 - 1)), value) else {
+            return self.unless_lenient("It must start with a tag and collection.delim").map(|()| None);
+        };
+        self.tape().push(tag);
+        self.push(&choices[tag as usize], value, level + 1)?;
+        Ok(Some([start as i64, 0]))
+    }
+}
+
+/// The keys of one MAP so far, as they print: `1` and `01` are one INT.
+#[derive(Default)]
+struct Keys {
+    printed: Vec<u8>,
+    /// Where each of the first few ends in `printed`.
+    ends: [usize; FEW_KEYS],
+    count: usize,
+    later: HashSet<Box<[u8]>>,
+}
+
+impl Keys {
+    /// False if the key is not new.
+    fn insert(&mut self, kind: &Type, key: [i64; 2], store: &Store) -> bool {
+        let start = self.printed.len();
+        print::push_scalar(kind, key, &store.overflow.view(store.text), &mut self.printed);
+        let (earlier, new) = self.printed.split_at(start);
+        let starts = [0].into_iter().chain(self.ends);
+        let is_among_first = starts.zip(&self.ends[..self.count]).any(|(start, &end)| earlier[start..end] == *new);
+        if !is_among_first && self.count < FEW_KEYS {
+            self.ends[self.count] = self.printed.len();
+            self.count += 1;
+            return true;
+        }
+        let is_new = !is_among_first && self.later.insert(new.into());
+        self.printed.truncate(start);
+        is_new
+    }
+}

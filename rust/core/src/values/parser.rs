@@ -1,0 +1,67 @@
+//! All that decides the values of one column, and what the strict and the lenient reading share.
+
+use super::flaw::Flaw;
+use super::pattern::Pattern;
+use super::print::push_decimal;
+use super::spaces::is_blank;
+use super::spelling::Spelling;
+use crate::batch::{Cell, NARROW_DECIMAL_DIGITS, Store};
+use crate::schema::Type;
+use std::borrow::Cow;
+
+#[derive(Clone, Copy)]
+pub struct Parser<'a> {
+    pub spelling: &'a Spelling,
+    pub patterns: &'a [Pattern],
+    /// Protects the separators inside nested values.
+    pub escape: Option<u8>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(spelling: &'a Spelling, column: usize, escape: Option<u8>) -> Self {
+        Self { spelling, patterns: &spelling.patterns[column], escape }
+    }
+
+    /// A STRING, VARCHAR or CHAR.
+    pub(super) fn text(&self, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
+        let text = self.with_delims_replaced(text);
+        let (Type::Varchar(most) | Type::Char(most)) = *kind else { return Ok(store.bytes(&text)) };
+        let mut character_starts = (0..text.len()).filter(|&at| text[at] & 0xc0 != 0x80);
+        let (kept, excess) = text.split_at(character_starts.nth(most).unwrap_or(text.len()));
+        let is_padding = matches!(kind, Type::Char(_)) && is_blank(excess);
+        if excess.is_empty() || is_padding || self.spelling.is_lenient {
+            Ok(store.bytes(kept))
+        } else {
+            Err(Flaw::TooLong)
+        }
+    }
+
+    fn with_delims_replaced<'t>(&self, text: &'t [u8]) -> Cow<'t, [u8]> {
+        let is_delim = |byte: &u8| matches!(byte, b'\n' | b'\r' | 1);
+        match &self.spelling.delims_replacement {
+            Some(replacement) if text.iter().any(is_delim) => {
+                text.split(is_delim).collect::<Vec<_>>().join(replacement.as_bytes()).into()
+            }
+            _ => text.into(),
+        }
+    }
+
+    /// The text without its escapes. `meaning` gives what each escaped byte stands for.
+    pub(super) fn unescape<'t>(&self, text: &'t [u8], meaning: fn(u8) -> u8) -> Cow<'t, [u8]> {
+        let Some(escape) = self.escape.filter(|escape| text.contains(escape)) else { return text.into() };
+        let mut plain = Vec::with_capacity(text.len());
+        let mut bytes = text.iter().copied();
+        while let Some(byte) = bytes.next() {
+            plain.push(if byte == escape { bytes.next().map_or(escape, meaning) } else { byte });
+        }
+        plain.into()
+    }
+}
+
+pub(super) fn decimal_cell(unscaled: i128, precision: u8, scale: u8, store: &mut Store) -> Cell {
+    if precision <= NARROW_DECIMAL_DIGITS {
+        Some([unscaled as i64, 0])
+    } else {
+        store.written(|out| push_decimal(unscaled, scale, out))
+    }
+}

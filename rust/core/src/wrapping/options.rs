@@ -1,0 +1,84 @@
+//! All that unwrapping needs to know, and the one place that decides which members are read.
+
+use super::limits::Limits;
+use super::member::base_name;
+use super::never_data::{is_never_data, is_system_litter};
+use super::select::Selection;
+use crate::charset::{Charset, NameCharset};
+use crate::error::Result;
+use crate::property::Properties;
+use crate::property::catalog::MEMBERS;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Whatever would make false rows is left out or refused.
+    Rows,
+    /// The members' bytes as they are, for a person to look at.
+    Bytes,
+}
+
+/// It has no `Debug`, because it holds the password.
+#[derive(Clone)]
+pub struct Unwrapping {
+    pub members: Option<Selection>,
+    pub limits: Limits,
+    pub purpose: Purpose,
+    /// Files that the user has asked for by their paths, and that are read whatever they are called.
+    pub named_files: Vec<String>,
+    pub password: Option<String>,
+    pub spool_folder: PathBuf,
+    pub(super) name_charset: Option<NameCharset>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Selected,
+    /// No glob matches it, but it may be an archive with members that one does.
+    Unmatched,
+    NeverData,
+}
+
+impl Unwrapping {
+    pub fn new(properties: &Properties, charset: &Charset) -> Result<Self> {
+        let members = properties.given(&MEMBERS)?.map(|globs| Selection::new(&globs)).transpose();
+        Ok(Self {
+            members: members.map_err(|why| properties.refuse(&MEMBERS.key, why))?,
+            limits: Limits::new(properties)?,
+            purpose: Purpose::Rows,
+            named_files: Vec::new(),
+            password: None,
+            spool_folder: std::env::temp_dir(),
+            name_charset: NameCharset::of(charset),
+        })
+    }
+
+    /// Only a file's own name counts: the folders above a table are its owner's business.
+    pub(super) fn skips_file(&self, path: &str) -> bool {
+        self.is_left_out(base_name(path)) && !self.named_files.iter().any(|named| named == path)
+    }
+
+    /// `path` is the member's path through every archive, `name` its path in the innermost one.
+    pub(super) fn judge(&self, path: &str, name: &str) -> Verdict {
+        let is_asked_for = || self.members.as_ref().is_some_and(|globs| globs.names(path, name));
+        if self.is_left_out(name) && !is_asked_for() {
+            Verdict::NeverData
+        } else if self.members.as_ref().is_none_or(|globs| globs.matches(path, name)) {
+            Verdict::Selected
+        } else {
+            Verdict::Unmatched
+        }
+    }
+
+    /// Whether a member of an outermost archive would be read.
+    pub fn selects(&self, name: &str) -> bool {
+        self.judge(name, name) == Verdict::Selected
+    }
+
+    fn is_left_out(&self, name: &str) -> bool {
+        match self.purpose {
+            Purpose::Rows => is_never_data(name),
+            Purpose::Bytes => is_system_litter(name),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Checks an archive's entries against each other, for rows that would come twice or not at all.
+
+use super::never_data::may_be_hidden_data;
+use super::options::Verdict;
+use super::row::{Allowance, Entry};
+use crate::budget::Reservation;
+use crate::error::{Error, Result, shown};
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+
+/// What a name's digest takes in a set that has just doubled.
+const BYTES_FOR_A_NAME: u64 = 64;
+
+#[derive(Default)]
+pub struct RollCall {
+    /// A name can be a megabyte long, so only its digest is kept.
+    digests: HashSet<[u64; 2]>,
+    hashers: [RandomState; 2],
+    memory: Reservation,
+    has_visible_bytes: bool,
+    first_hidden: Option<String>,
+}
+
+impl RollCall {
+    /// Notes an entry. False if its name has come before.
+    pub fn is_new(&mut self, entry: &Entry, verdict: Verdict, allowance: &Allowance) -> Result<bool> {
+        if verdict == Verdict::NeverData {
+            if entry.size > 0 && self.first_hidden.is_none() && may_be_hidden_data(&entry.name) {
+                self.first_hidden = Some(shown(&entry.name));
+            }
+            return Ok(true);
+        }
+        self.has_visible_bytes |= entry.size > 0;
+        allowance.grow(&mut self.memory, self.digests.len() as u64 * BYTES_FOR_A_NAME, "archive's list of names")?;
+        let name = entry.name.trim_start_matches("./");
+        Ok(self.digests.insert(self.hashers.each_ref().map(|hasher| hasher.hash_one(name))))
+    }
+
+    /// A zip of the folder `.export/` would be an empty table. Look-alike: `.DS_Store` beside an empty `a.csv`.
+    pub fn refuse_only_hidden_data(&self) -> Result<()> {
+        match &self.first_hidden {
+            Some(name) if !self.has_visible_bytes => Err(Error::data(format!(
+                "it holds bytes only under names that start with a dot, such as {name}. To read those, name them or \
+                 their folder in decant.members"
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// `tar -u` appends a file's new version and keeps the old one. Which of them was meant, nobody can tell.
+pub fn name_occurs_twice() -> Error {
+    Error::data(
+        "its name occurs twice in the archive, as after tar -u, so its rows could come twice. Unpack it and repack it",
+    )
+}
+
+/// To its sender a hard link is a file like any other, but the archive has its bytes only under the other name.
+pub fn hard_link(target: &str, target_verdict: Verdict) -> Error {
+    let cure = match target_verdict {
+        Verdict::Selected => "Pick only that with decant.members to get its rows once",
+        _ => "Pick that in its place with decant.members",
+    };
+    Error::data(format!("it is a hard link to {}. {cure}, or repack with tar --hard-dereference", shown(target)))
+}

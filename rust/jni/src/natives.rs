@@ -1,0 +1,64 @@
+//! Every native method, once. Its guard, its JNI signature and its registration all follow from its line here, and the
+//! JVM refuses to bind one that `Native.java` declares otherwise.
+
+use crate::guard::guard;
+use crate::handle::Handle;
+use crate::joining::{self, Unwrapped};
+use crate::reading::{self, Reading};
+use crate::types::{Batch, Charsets, Files, Input, JavaType, Parts, Spec, Stream, Strings};
+use crate::writing::{self, Writing};
+use crate::{command_line, logging, tables};
+use jni::objects::{JBooleanArray, JByteArray, JClass, JIntArray, JLongArray, JString};
+use jni::sys::{jboolean, jint, jlong};
+use jni::{JNIEnv, NativeMethod};
+
+macro_rules! natives {
+    ($($name:literal = $body:path [$($argument:ident: $kind:ty),*] -> $result:ty;)*) => {
+        pub fn methods() -> Vec<NativeMethod> {
+            vec![$({
+                extern "system" fn method<'a>(env: JNIEnv<'a>, _: JClass<'a>, $($argument: $kind),*) -> $result {
+                    guard(env, |env| $body(env, $($argument),*))
+                }
+                fn signature<'a>(_: &'a ()) -> String {
+                    ["(", $(<$kind>::SIGNATURE,)* ")", <$result>::SIGNATURE].concat()
+                }
+                NativeMethod { name: $name.into(), sig: signature(&()).into(), fn_ptr: method as *mut _ }
+            }),*]
+        }
+    };
+}
+
+natives! {
+    "propertyNames" = tables::property_names[] -> Strings<'a>;
+    "validate" = tables::validate[table: Spec<'a>] -> ();
+    "valueOf" = tables::value_of[table: Spec<'a>, key: JString<'a>] -> JString<'a>;
+    "firstDifference" = tables::first_difference[table: Spec<'a>, partition: Strings<'a>] -> JString<'a>;
+    "unpackedSize" = tables::unpacked_size[path: JString<'a>, size: jlong] -> jlong;
+    "plan" = tables::plan[table: Spec<'a>, input: Input<'a>, size: jlong, may_share: jboolean, parts: Parts<'a>] -> ();
+
+    "openReader" = reading::open[
+        table: Spec<'a>, input: Input<'a>, part: JByteArray<'a>, selected: JBooleanArray<'a>, most_rows: jint
+    ] -> Handle<Reading>;
+    "readerLanes" = reading::lanes[reader: Handle<Reading>] -> JIntArray<'a>;
+    "read" = reading::read[reader: Handle<Reading>, batch: Batch<'a>] -> jboolean;
+    "closeReader" = reading::close[reader: Handle<Reading>, counts: JLongArray<'a>] -> ();
+
+    "openWriter" = writing::open[table: Spec<'a>, name: JString<'a>] -> Handle<Writing>;
+    "writerLanes" = writing::lanes[writer: Handle<Writing>] -> JIntArray<'a>;
+    "extension" = writing::extension[writer: Handle<Writing>] -> JString<'a>;
+    "write" = writing::write[writer: Handle<Writing>, batch: Batch<'a>] -> JByteArray<'a>;
+    "finish" = writing::finish[writer: Handle<Writing>] -> JByteArray<'a>;
+    "closeWriter" = writing::close[writer: Handle<Writing>] -> ();
+
+    "isTar" = joining::is_tar[head: JByteArray<'a>] -> jboolean;
+    "openJoined" = joining::open[
+        table: Spec<'a>, stream: Stream<'a>, name: JString<'a>, header: jint, footer: jint, line_end: JString<'a>
+    ] -> Handle<Unwrapped>;
+    "readJoined" = joining::read[joined: Handle<Unwrapped>, out: JByteArray<'a>, offset: jint, most: jint] -> jint;
+    "closeJoined" = joining::close[joined: Handle<Unwrapped>] -> ();
+
+    "drainLog" = logging::drain[debug: jboolean] -> Strings<'a>;
+    "run" = command_line::run[
+        arguments: Strings<'a>, files: Files<'a>, charsets: Charsets<'a>, spool_folder: JString<'a>
+    ] -> jint;
+}
