@@ -1,20 +1,18 @@
 //! What all verbs share: the files, the properties, and a way to read each member's rows.
 
 use crate::files::{FileAccess, FileInfo};
+use crate::tap::Tap;
 use crate::terminal::{Watched, progress_bar};
 use decant_core::budget;
 use decant_core::error::{Error, Result};
 use decant_core::host::{Charsets, Source};
 use decant_core::infer::{Given, Sample, table_of_strings};
-use decant_core::property::Pairs;
 use decant_core::property::catalog::{PASSWORD_ALIAS, PROCESS_MEMORY};
 use decant_core::schema::parse_columns;
 use decant_core::table::Definition;
 use decant_core::wrapping::{Extent, FileMembers, Member, Unwrapping};
 use indicatif::ProgressBar;
 use std::sync::Arc;
-
-use crate::tap::Tap;
 
 /// How much of a member shows its columns when the user names none.
 const GLANCE: usize = 256 << 10;
@@ -23,7 +21,7 @@ const GLANCE: usize = 256 << 10;
 pub struct Inputs {
     /// A table property, such as -p field.delim=';' (--help lists them)
     #[arg(short = 'p', long = "property", value_name = "KEY=VALUE", value_parser = key_and_value)]
-    properties: Pairs,
+    properties: Vec<(String, String)>,
     /// Files or folders
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<String>,

@@ -4,7 +4,7 @@ use super::field::Fields;
 use crate::batch::{Overflow, Store, View};
 use crate::charset::Unicode;
 use crate::error::{Error, Result, shown};
-use crate::format::delimited::FieldReader;
+use crate::format::delimited::{FieldReader, separator_line};
 use crate::format::{Edge, Format, Layout, Sorted};
 use crate::text::{Block, Excerpt, Index, Syntax, scan};
 use crate::values::print::printed;
@@ -53,6 +53,7 @@ pub struct Reviewer {
     layout: Box<dyn Layout>,
     index: Index,
     sorted: Sorted,
+    has_header: bool,
 }
 
 impl Reviewer {
@@ -60,7 +61,12 @@ impl Reviewer {
     pub fn new(fields: &Fields, header: &[u8]) -> Result<Self> {
         let layout = fields.table.clone().lay_out(Excerpt::whole(header), &Unicode::Utf8.into());
         let layout = layout.map_err(|why| Error::usage(format!("the table could not read its own header: {why}")))?;
-        Ok(Self { layout: layout.expect("the text is whole"), index: Index::default(), sorted: Sorted::default() })
+        Ok(Self {
+            layout: layout.expect("the text is whole"),
+            index: Index::default(),
+            sorted: Sorted::default(),
+            has_header: !header.is_empty(),
+        })
     }
 
     pub fn review(&mut self, fields: &Fields, written: Written) -> Result<Verdict> {
@@ -71,6 +77,11 @@ impl Reviewer {
         }
         if let Some(field) = written.first_lost_field(&fields.syntax, &mut self.index) {
             return Ok(Verdict::LostField(field));
+        }
+        if !self.has_header && separator_line(text).is_some() {
+            return Err(refuse(
+                "at a file's start it would name the separator. Set skip.header.line.count to 1, which writes a header",
+            ));
         }
         let record = self.index.records[0];
         self.sorted.rows.clear();

@@ -62,7 +62,8 @@ fn imports(name: &str) -> BTreeMap<Module, BTreeSet<Module>> {
             .filter(|other| other.split_last().is_some_and(|(_, above)| above == module))
             .cloned()
             .collect();
-        for (start, base) in [("crate::", &[][..]), ("super::", parent)] {
+        // An indented `super` is in a module inside the file.
+        for (start, base) in [("crate::", &[][..]), ("\nuse super::", parent)] {
             let found = code.match_indices(start).flat_map(|(at, _)| paths(&mut &code[at + start.len()..]));
             named.extend(found.filter_map(|path| file_of([base, &path].concat())));
         }
@@ -90,10 +91,13 @@ fn no_files_import_each_other_in_a_circle() {
     for name in ["core", "cli", "jni"] {
         let mut left = imports(name);
         assert!(left.len() > 8);
-        while let Some(leaf) = left.iter().find(|(_, imported)| imported.iter().all(|other| !left.contains_key(other)))
-        {
-            let leaf = leaf.0.clone();
-            left.remove(&leaf);
+        // A file is in no circle if it imports none of those that are left, or none of them imports it.
+        let is_outside = |left: &BTreeMap<Module, BTreeSet<Module>>, file: &Module| {
+            left[file].iter().all(|other| !left.contains_key(other))
+                || left.values().all(|imported| !imported.contains(file))
+        };
+        while let Some(file) = left.keys().find(|file| is_outside(&left, file)).cloned() {
+            left.remove(&file);
         }
         assert!(left.is_empty(), "in {name}, a circle is among {:?}", left.keys());
     }

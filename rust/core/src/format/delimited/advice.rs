@@ -105,6 +105,8 @@ impl BadRow<'_> {
         if cures.is_empty() {
             cures.extend(self.no_row());
             cures.push(general.into());
+        } else if self.edge == Edge::Last {
+            cures.extend(self.no_row());
         }
         let plural = if found == 1 { "" } else { "s" };
         format!(

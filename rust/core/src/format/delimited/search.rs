@@ -102,6 +102,8 @@ impl<'a> Search<'_, 'a> {
             self.only_fitting(heads, unseparated)?
         };
         if let Some(header) = head.header.as_ref().filter(|header| !header.naming.field_of.is_empty()) {
+            // Quotes stand beside each separator too, and are the likelier cause.
+            refuse_other_quotes(self.table, &head, header)?;
             refuse_longer_separator(&head, header)?;
         }
         Ok(head)

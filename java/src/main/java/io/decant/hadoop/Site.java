@@ -5,8 +5,10 @@ import io.decant.bridge.TableSpec;
 import java.io.IOException;
 import java.net.URL;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** What Hadoop's configuration says for all tables and jobs. A null configuration says nothing. */
@@ -24,17 +26,26 @@ public final class Site {
 
   private static Map<String, String> readCeilings() {
     Configuration files = new Configuration(false);
-    for (String name : new String[] {"core-site.xml", "hive-site.xml"}) {
-      URL file = ClassLoader.getSystemResource(name);
-      if (file != null) {
-        files.addResource(file);
-      }
-    }
+    Stream.of(ClassLoader.getSystemResource("core-site.xml"), hiveSite())
+        .filter(Objects::nonNull)
+        .forEach(files::addResource);
     // Raw, since a user can SET the system properties that a value could refer to.
     Map<String, String> ceilings = new TreeMap<>();
     files.forEach(entry -> ceilings.put(entry.getKey(), entry.getValue()));
     ceilings.keySet().removeIf(key -> !key.startsWith(CEILING_PREFIX));
     return ceilings;
+  }
+
+  /** Null where there is no Hive, or it has no such file. */
+  private static URL hiveSite() {
+    try {
+      return (URL)
+          Class.forName("org.apache.hadoop.hive.conf.HiveConf")
+              .getMethod("getHiveSiteLocation")
+              .invoke(null);
+    } catch (ReflectiveOperationException e) {
+      return null;
+    }
   }
 
   public static void loadLibrary(Configuration conf) throws IOException {
