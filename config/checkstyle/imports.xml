@@ -1,6 +1,6 @@
 <?xml version="1.0"?>
 <!DOCTYPE import-control PUBLIC "-//Checkstyle//DTD ImportControl Configuration 1.4//EN" "https://checkstyle.org/dtds/import_control_1_4.dtd">
-<!-- Imports point one way: codec, cli and hive, then hive.read and hive.write, hive.compat, hive.table, hadoop, bridge. -->
+<!-- Imports point one way: codec, cli and hive, then hive.create, read and write, hive.compat, hive.table, hadoop, bridge. -->
 <import-control pkg="io.decant" strategyOnMismatch="allowed">
   <subpackage name="bridge">
     <disallow pkg="org.apache"/>
@@ -21,7 +21,7 @@
       <allow pkg="io.decant.hive.table"/>
       <disallow pkg="io.decant.hive"/>
     </subpackage>
-    <subpackage name="(read|write)" regex="true">
+    <subpackage name="(create|read|write)" regex="true">
       <allow pkg="io.decant.hive.table"/>
       <allow pkg="io.decant.hive.compat"/>
       <disallow pkg="io.decant.hive"/>

@@ -6,7 +6,7 @@ use crate::session::{Inputs, Session};
 use crate::tap::Tap;
 use decant_core::batch::View;
 use decant_core::error::Result;
-use decant_core::scan::{Query, Reader};
+use decant_core::scan::Query;
 use decant_core::table::{Definition, Table};
 use decant_core::wrapping::{Content, Extent, Member, Members, Next, Purpose};
 use indicatif::ProgressBar;
@@ -40,8 +40,7 @@ pub fn run(arguments: &Arguments, mut session: Session, out: &mut dyn Write) -> 
     let given = arguments.columns.as_deref().map(|list| query_of_all(&session.with_columns(list)?)).transpose()?;
     let mut printer = Printer::default();
     for file in &session.files {
-        let query = given.clone().unwrap_or_else(|| Query::new(session.given.table.clone(), |_| true));
-        let mut reader = Reader::of_members(query, Tap::new(session.members(file, &Extent::Whole)?), &file.path);
+        let mut reader = session.reader(file, given.as_ref(), Tap::new)?;
         while let Some(next) = reader.next_member()? {
             if let (Next::Member(member), None) = (&next, &given) {
                 reader.query = query_of_all(&session.glance(member, &mut reader.members)?)?;

@@ -1,17 +1,20 @@
 //! `check`: reads everything and prints a receipt.
 
-use crate::files::FileInfo;
+use crate::files::{FileAccess, FileInfo, read_local};
 use crate::outcome::Outcome;
 use crate::printer::printed_row;
 use crate::receipt::{Receipt, write_json, write_table};
 use crate::session::{Inputs, Session};
+use crate::statement::Statement;
 use crate::tap::Tap;
 use decant_core::error::{Error, Result};
+use decant_core::host::Charsets;
+use decant_core::promise::Notes;
 use decant_core::property::catalog::OnError;
 use decant_core::scan::{Query, Reader};
 use decant_core::schema::{Column, Type};
 use decant_core::table::{Definition, Table};
-use decant_core::wrapping::{ContentReader, Extent, Member, Next};
+use decant_core::wrapping::{ContentReader, Member, Next};
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -22,16 +25,28 @@ pub struct Arguments {
     /// The table's columns, such as 'id INT, city STRING' [default: each member's own, as strings]
     #[arg(long, value_name = "LIST")]
     columns: Option<String>,
+    /// Take the columns and properties from a CREATE TABLE statement in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "columns")]
+    ddl: Option<String>,
     /// Print the receipt as one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    pub inputs: Inputs,
+    inputs: Inputs,
 }
 
-pub fn run(arguments: &Arguments, session: &Session, out: &mut dyn Write) -> Outcome {
-    let given = arguments.columns.as_deref().map(|list| query_of_errors(session.with_columns(list)?)).transpose()?;
-    let mut checker = Checker { session, given, receipts: Vec::new() };
+pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
+    let mut inputs = arguments.inputs.clone();
+    let mut columns = arguments.columns.clone();
+    if let Some(path) = &arguments.ddl {
+        let statement = Statement::parse(&read_local(path)?)?;
+        inputs.properties.splice(..0, statement.properties);
+        columns = Some(statement.columns);
+    }
+    let session = &Session::of_command(&inputs, files, charsets)?;
+    let notes = Notes::default();
+    let given = columns.map(|list| query_of_errors(session.with_columns(&list)?, &notes)).transpose()?;
+    let mut checker = Checker { session, given, notes, receipts: Vec::new() };
     session.files.iter().for_each(|file| checker.add_file(file));
     session.bar.finish_and_clear();
     let receipts = checker.receipts;
@@ -44,7 +59,8 @@ pub fn run(arguments: &Arguments, session: &Session, out: &mut dyn Write) -> Out
 }
 
 /// Keeps bad rows, and selects only their messages.
-fn query_of_errors(mut definition: Definition) -> Result<Arc<Query>> {
+fn query_of_errors(mut definition: Definition, notes: &Notes) -> Result<Arc<Query>> {
+    definition.notes = Some(notes.clone());
     let error_column = definition.columns.len();
     definition.columns.push(Column::new("decant_error", Type::String));
     Ok(Query::new(Table { on_error: OnError::Keep, ..Table::new(&definition)? }, |column| column == error_column))
@@ -54,6 +70,7 @@ struct Checker<'a> {
     session: &'a Session<'a>,
     /// `None`: each member is read with columns of its own.
     given: Option<Arc<Query>>,
+    notes: Notes,
     receipts: Vec<Receipt>,
 }
 
@@ -72,9 +89,7 @@ impl Checker<'_> {
     }
 
     fn add_members(&mut self, file: &FileInfo) -> Result<()> {
-        let query = self.given.clone().unwrap_or_else(|| Query::new(self.session.given.table.clone(), |_| false));
-        let mut reader =
-            Reader::of_members(query, Tap::hashing(self.session.members(file, &Extent::Whole)?), &file.path);
+        let mut reader = self.session.reader(file, self.given.as_ref(), Tap::hashing)?;
         while let Some(next) = reader.next_member()? {
             self.receipts.push(match next {
                 Next::Member(member) => self.check_member(member, &mut reader),
@@ -89,6 +104,7 @@ impl Checker<'_> {
         let rows = self.check_rows(reader, &mut receipt);
         let rest = io::copy(&mut ContentReader(&mut reader.members), &mut io::sink()).map_err(Error::from);
         receipt.counts = reader.counts_of_member();
+        receipt.notes = self.notes.take();
         receipt.bytes = reader.members.bytes;
         receipt.sha256 = reader.members.sha256().filter(|_| rest.is_ok());
         receipt.error = rest.and(rows).err().map(|error| error.at(&receipt.member).to_string());
@@ -97,7 +113,7 @@ impl Checker<'_> {
 
     fn check_rows(&self, reader: &mut Reader<Tap>, receipt: &mut Receipt) -> Result<()> {
         if self.given.is_none() {
-            reader.query = query_of_errors(self.session.glance(&receipt.member, &mut reader.members)?)?;
+            reader.query = query_of_errors(self.session.glance(&receipt.member, &mut reader.members)?, &self.notes)?;
         }
         let query = reader.query.clone();
         while let Some(view) = reader.next_batch_of_member()? {

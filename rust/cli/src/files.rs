@@ -1,8 +1,13 @@
 //! What the command line asks of Java besides charsets.
 
-use decant_core::error::Result;
+use decant_core::error::{Error, Result, printable};
 use decant_core::host::Source;
 use std::path::PathBuf;
+
+/// A small file that an option names.
+pub fn read_local(path: &str) -> Result<String> {
+    std::fs::read_to_string(path).map_err(|error| Error::usage(format!("cannot read {}: {error}", printable(path))))
+}
 
 pub struct FileInfo {
     pub path: String,

@@ -1,22 +1,23 @@
 //! `inspect`: samples a delivery, describes it, and writes the CREATE TABLE for each table in it.
 
+use crate::files::{FileAccess, read_local};
+use crate::json_lines;
+use crate::layout::Layout;
 use crate::outcome::Outcome;
-use crate::printer::Printer;
 use crate::sampling::Sampling;
 use crate::session::{Inputs, Session};
 use crate::terminal::Grid;
+use crate::trial::Trial;
 use decant_core::error::{Result, printable, shown};
-use decant_core::infer::{self, Outline, Proposal, Sample, ddl};
-use decant_core::property::catalog::OnError;
-use decant_core::scan::Query;
-use decant_core::table::Table;
+use decant_core::host::Charsets;
+use decant_core::infer::ddl::{self, Statement};
+use decant_core::infer::{self, Outline, Proposal};
+use decant_core::table::Definition;
 use decant_core::wrapping::Member;
 use std::io::{self, Write};
 use std::sync::Arc;
 
 const MEMBERS_SHOWN: usize = 20;
-const ROWS_SHOWN: usize = 5;
-const FAILURES_SHOWN: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,41 +27,104 @@ pub struct Arguments {
     /// The table's name, or the start of each name if there are several [default: from the file's name]
     #[arg(long, value_name = "NAME")]
     table: Option<String>,
+    /// For fixed-width text: a CSV of each field's name, start, length and optionally type
+    #[arg(long, value_name = "FILE")]
+    layout: Option<String>,
     #[command(flatten)]
-    pub inputs: Inputs,
+    inputs: Inputs,
 }
 
-pub fn run(arguments: &Arguments, session: &Session, out: &mut dyn Write) -> Outcome {
-    let sampling = Sampling::of(session)?;
+pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
+    let (session, mut notes) = open(arguments, files, charsets)?;
+    let sampling = Sampling::of(&session)?;
     session.bar.finish_and_clear();
-    let proposals = infer::tables(&session.given, &sampling.samples, sampling.coverage())?;
-    let location = session.access.location(&arguments.inputs.paths[0])?;
-    let names = ddl::table_names(arguments.table.as_deref(), &proposals, &location)?;
-    let mut general_notes = sampling.notes();
-    if session.access.list(&location).is_ok_and(|all| all.len() != session.files.len()) {
-        general_notes.push(
-            "A table reads every file in its LOCATION. Give these files a folder of their own, and name it there."
-                .into(),
-        );
+    let location = files.location(&arguments.inputs.paths[0])?;
+    let partition_keys = ddl::partition_keys(session.files.iter().map(|file| file.path.as_str()), &location);
+    notes.extend(sampling.notes());
+    if files.list(&location).is_ok_and(|all| all.len() != session.files.len()) {
+        notes.push("A table reads every file in its LOCATION. Give these files a folder of their own, or pick them with decant.files.".into());
     }
+    if !partition_keys.is_empty() {
+        notes.push("Run MSCK REPAIR TABLE to add the partitions.".into());
+    }
+    let mut report = Report { arguments, location, partition_keys, notes, out };
+    if let Some(columns) = json_lines::columns(&sampling.samples) {
+        let names = report.table_names(&[sampling.samples.iter().map(|sample| &sample.member).collect()])?;
+        report.notes.push(
+            "These files are JSON Lines, which Hive's own SerDe reads. Add columns for any nested values.".into(),
+        );
+        report.finish_table(
+            &names[0],
+            &Statement { columns: &columns, properties: &session.given.definition.own, is_json: true },
+        )?;
+        return Ok(true);
+    }
+    let proposals = infer::tables(&session.given, &sampling.samples, sampling.coverage())?;
+    let members =
+        proposals.iter().map(|proposal| proposal.members.iter().map(|outline| &outline.sample.member).collect());
     let mut is_good = true;
-    for (number, (proposal, name)) in proposals.iter().zip(names).enumerate() {
+    for (number, (proposal, name)) in
+        proposals.iter().zip(report.table_names(&members.collect::<Vec<_>>())?).enumerate()
+    {
         if number > 0 {
-            writeln!(out)?;
+            writeln!(report.out)?;
         }
-        let trial = Trial::of(session, proposal)?;
+        let trial = Trial::of(&session.given, proposal)?;
         is_good &= trial.failures.is_empty() && !proposal.takes_others;
-        let notes = [proposal.findings.notes.clone(), trial.failures, std::mem::take(&mut general_notes)].concat();
-        if arguments.ddl {
-            notes.iter().try_for_each(|note| writeln!(io::stderr(), "decant: {name}: {note}"))?;
-        } else {
-            describe_members(proposal, out)?;
-            writeln!(out, "\n{}", String::from_utf8_lossy(&trial.first_rows))?;
-            notes.iter().try_for_each(|note| writeln!(out, "Note: {note}\n"))?;
+        if !arguments.ddl {
+            describe_members(proposal, report.out)?;
+            writeln!(report.out, "\n{}", String::from_utf8_lossy(&trial.first_rows))?;
         }
-        writeln!(out, "{}", ddl::create_table(&name, proposal, &location))?;
+        report.notes.splice(..0, proposal.findings.notes.iter().cloned().chain(trial.failures));
+        report.finish_table(
+            &name,
+            &Statement { columns: &proposal.columns, properties: &proposal.findings.properties, is_json: false },
+        )?;
     }
     Ok(is_good)
+}
+
+/// With the notes on a layout.
+fn open<'a>(
+    arguments: &Arguments,
+    files: &'a dyn FileAccess,
+    charsets: Arc<dyn Charsets>,
+) -> Result<(Session<'a>, Vec<String>)> {
+    let Some(path) = &arguments.layout else {
+        return Ok((Session::of_command(&arguments.inputs, files, charsets)?, Vec::new()));
+    };
+    let layout = Layout::read(path, read_local(path)?, Definition::new(Vec::new(), Vec::new(), charsets.clone()))?;
+    let mut inputs = arguments.inputs.clone();
+    inputs.properties.splice(..0, [("decant.format".into(), "fixed".into()), ("decant.fields".into(), layout.fields)]);
+    let mut session = Session::of_command(&inputs, files, charsets)?;
+    session.given.columns = layout.columns;
+    Ok((session, vec![layout.note]))
+}
+
+struct Report<'a> {
+    arguments: &'a Arguments,
+    location: String,
+    partition_keys: Vec<String>,
+    /// Those that have not been printed yet.
+    notes: Vec<String>,
+    out: &'a mut dyn Write,
+}
+
+impl Report<'_> {
+    fn table_names(&self, tables: &[Vec<&Member>]) -> Result<Vec<String>> {
+        ddl::table_names(self.arguments.table.as_deref(), tables, &self.location)
+    }
+
+    fn finish_table(&mut self, name: &str, table: &Statement) -> io::Result<()> {
+        for note in self.notes.drain(..) {
+            if self.arguments.ddl {
+                writeln!(io::stderr(), "decant: {name}: {note}")
+            } else {
+                writeln!(self.out, "Note: {note}\n")
+            }?;
+        }
+        writeln!(self.out, "{}", ddl::create_table(name, table, &self.partition_keys, &self.location))
+    }
 }
 
 fn describe_members(proposal: &Proposal, out: &mut dyn Write) -> io::Result<()> {
@@ -69,7 +133,11 @@ fn describe_members(proposal: &Proposal, out: &mut dyn Write) -> io::Result<()> 
         vec![
             if layers.is_empty() { "none".into() } else { layers.join(", ") },
             outline.charset.clone(),
-            if outline.syntax.separator().is_empty() { "none".into() } else { shown(outline.syntax.separator()) },
+            if outline.syntax.separator().is_empty() || outline.is_fixed || outline.sample.member.is_sheet() {
+                "none".into()
+            } else {
+                shown(outline.syntax.separator())
+            },
             outline.header.as_ref().map_or("none".into(), |_| format!("record {}", outline.skipped)),
             printable(&path.as_ref().map_or(file.clone(), |path| format!("{file}!{path}"))),
         ]
@@ -84,41 +152,5 @@ fn describe_members(proposal: &Proposal, out: &mut dyn Write) -> io::Result<()> 
     match proposal.members.len() - rows.len() {
         0 => Ok(()),
         more => writeln!(out, "... and {more} more"),
-    }
-}
-
-/// What comes of reading the samples with the proposed table.
-#[derive(Default)]
-struct Trial {
-    first_rows: Vec<u8>,
-    failures: Vec<String>,
-}
-
-impl Trial {
-    fn of(session: &Session, proposal: &Proposal) -> Result<Self> {
-        let table = Table::new(&proposal.definition(&session.given))?;
-        let query = Query::new(Table { on_error: OnError::Fail, ..table }, |_| true);
-        let mut trial = Self::default();
-        let failures = proposal.members.iter().filter_map(|outline| trial.read(&query, outline.sample).err());
-        trial.failures = failures.take(FAILURES_SHOWN).map(|error| format!("A query would fail on {error}")).collect();
-        Ok(trial)
-    }
-
-    fn read(&mut self, query: &Arc<Query>, sample: &Sample) -> Result<()> {
-        let mut reader = sample.reader(query.clone());
-        loop {
-            match reader.next_batch() {
-                Ok(Some(view)) if self.first_rows.is_empty() => {
-                    Printer::default().write(query, &view, ROWS_SHOWN, &mut self.first_rows)?
-                }
-                Ok(Some(_)) => {}
-                Ok(None) => return Ok(()),
-                Err(error) => {
-                    // A sample can end in the middle of a record.
-                    let is_at_cut = !sample.is_whole && reader.members.unread.is_empty();
-                    return if is_at_cut { Ok(()) } else { Err(error) };
-                }
-            }
-        }
     }
 }

@@ -4,15 +4,21 @@ mod cat;
 mod check;
 mod files;
 mod inspect;
+mod json_lines;
+mod layout;
 mod outcome;
 mod printer;
+mod propose;
 mod receipt;
 mod sampling;
 mod session;
+mod statement;
 mod tap;
 mod terminal;
+mod trial;
 
 pub use files::{FileAccess, FileInfo};
+pub use propose::propose;
 
 use clap::Parser;
 use decant_core::error::ErrorKind;
@@ -75,8 +81,8 @@ pub fn run(arguments: Vec<String>, files: &dyn FileAccess, charsets: Arc<dyn Cha
 
 fn run_verb(verb: &Verb, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
     match verb {
-        Verb::Cat(arguments) => cat::run(arguments, Session::new(&arguments.inputs, files, charsets)?, out),
-        Verb::Inspect(arguments) => inspect::run(arguments, &Session::new(&arguments.inputs, files, charsets)?, out),
-        Verb::Check(arguments) => check::run(arguments, &Session::new(&arguments.inputs, files, charsets)?, out),
+        Verb::Cat(arguments) => cat::run(arguments, Session::of_command(&arguments.inputs, files, charsets)?, out),
+        Verb::Inspect(arguments) => inspect::run(arguments, files, charsets, out),
+        Verb::Check(arguments) => check::run(arguments, files, charsets, out),
     }
 }

@@ -5,6 +5,7 @@ use decant_core::error::printable;
 use decant_core::scan::Counts;
 use decant_core::wrapping::Member;
 use serde_json::json;
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 pub struct Receipt {
@@ -17,6 +18,8 @@ pub struct Receipt {
     pub sha256: Option<String>,
     pub first_bad_rows: Vec<String>,
     pub error: Option<String>,
+    /// What is legal but suspicious.
+    pub notes: Vec<String>,
 }
 
 impl Receipt {
@@ -29,6 +32,7 @@ impl Receipt {
             sha256: None,
             first_bad_rows: Vec::new(),
             error: None,
+            notes: Vec::new(),
         }
     }
 
@@ -42,6 +46,20 @@ impl Receipt {
     }
 }
 
+fn notes(receipts: &[Receipt]) -> Vec<String> {
+    let mut notes = Vec::new();
+    let mut first_with_sum = HashMap::new();
+    for Receipt { member, notes: own, sha256, counts, .. } in receipts {
+        notes.extend(own.iter().map(|note| format!("{member}: {note}")));
+        let earlier =
+            sha256.as_ref().filter(|_| counts.rows > 0).map(|sum| *first_with_sum.entry(sum).or_insert(member));
+        if let Some(earlier) = earlier.filter(|earlier| !std::ptr::eq(*earlier, member)) {
+            notes.push(format!("{member}: it has the same bytes as {earlier}"));
+        }
+    }
+    notes
+}
+
 fn total(receipts: &[Receipt]) -> (u64, Counts) {
     receipts
         .iter()
@@ -53,14 +71,14 @@ pub fn write_json(receipts: &[Receipt], is_good: bool, out: &mut dyn Write) -> i
         json!({
             "file": receipt.member.file, "member": receipt.member.path, "status": receipt.status(), "bytes": receipt.bytes,
             "rows": receipt.counts.rows - receipt.counts.bad_rows, "bad_rows": receipt.counts.bad_rows,
-            "empty_rows": receipt.counts.empty_rows, "sha256": receipt.sha256,
+            "empty_rows": receipt.counts.empty_rows, "other_records": receipt.counts.other_records, "sha256": receipt.sha256,
             "first_bad_rows": receipt.first_bad_rows, "error": receipt.error,
         })
     });
     let (bytes, counts) = total(receipts);
     let receipt = json!({
         "ok": is_good, "bytes": bytes, "rows": counts.rows - counts.bad_rows, "bad_rows": counts.bad_rows,
-        "members": members.collect::<Vec<_>>(),
+        "notes": notes(receipts), "members": members.collect::<Vec<_>>(),
     });
     writeln!(out, "{receipt}")
 }
@@ -96,5 +114,5 @@ pub fn write_table(receipts: &[Receipt], out: &mut dyn Write) -> io::Result<()> 
             writeln!(out, "... and {more} more")?;
         }
     }
-    Ok(())
+    notes(receipts).iter().try_for_each(|note| writeln!(out, "\nNote: {note}."))
 }

@@ -85,10 +85,11 @@ impl Sampling {
             && self.has_room()
         {
             // In a zip, the next member is in another extent.
-            let is_alone = member
-                .path
-                .as_ref()
-                .is_none_or(|path| !path.contains('!') && member.layers[0] == "zip" && *extent != Extent::Whole);
+            let is_alone = !member.is_sheet()
+                && member
+                    .path
+                    .as_ref()
+                    .is_none_or(|path| !path.contains('!') && member.layers[0] == "zip" && *extent != Extent::Whole);
             let sample = Sample::take(
                 member,
                 &mut members,

@@ -71,6 +71,14 @@ impl Source for Watched {
         self.source.size()
     }
 
+    fn modified(&self) -> i64 {
+        self.source.modified()
+    }
+
+    fn heed_cancel(&mut self) -> Result<()> {
+        self.source.heed_cancel()
+    }
+
     fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()> {
         if self.bar.is_hidden()
             && self.bar.length().is_some()

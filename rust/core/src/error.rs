@@ -39,7 +39,7 @@ impl Error {
     }
 
     pub fn foreign(what: &str, cure: &str) -> Self {
-        Self::new(ErrorKind::Foreign, format!("this looks like {what}, not delimited text. {cure}"))
+        Self::new(ErrorKind::Foreign, format!("this looks like {what}, which this table cannot read. {cure}"))
     }
 
     pub fn usage(cause: impl Into<String>) -> Self {

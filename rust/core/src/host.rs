@@ -11,6 +11,11 @@ pub trait Source: Send {
     /// Fills all of `buffer`, which never reaches past the end of the file.
     fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()>;
 
+    /// When it was last changed, in milliseconds since 1970.
+    fn modified(&self) -> i64 {
+        0
+    }
+
     /// Fails once nobody wants the rows. A few bytes can take minutes to unpack, with no read in between.
     fn heed_cancel(&mut self) -> Result<()> {
         Ok(())
@@ -82,6 +87,11 @@ pub trait Charsets: Send + Sync {
     fn find(&self, name: &str) -> Result<Option<HostCharset>>;
 
     fn transcoder(&self, name: &str) -> Result<Box<dyn Transcoder>>;
+
+    /// For each month and then each day from Monday, its names in a language. None, if the JVM does not know it.
+    fn calendar_names(&self, _language_tag: &str) -> Result<Vec<Vec<String>>> {
+        Ok(Vec::new())
+    }
 }
 
 pub struct HostCharset {

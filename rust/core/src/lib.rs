@@ -17,6 +17,8 @@ pub mod budget;
 
 pub mod property;
 
+pub mod promise;
+
 pub mod batch;
 
 pub mod charset;

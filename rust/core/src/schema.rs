@@ -109,6 +109,20 @@ pub enum Role {
     Member,
     Error,
     Raw,
+    Line,
+    Modified,
+}
+
+impl Role {
+    /// The type that a column which Decant fills must have.
+    pub fn kind(self) -> Option<Type> {
+        match self {
+            Self::Field => None,
+            Self::Line => Some(Type::BigInt),
+            Self::Modified => Some(Type::Timestamp),
+            Self::File | Self::Member | Self::Error | Self::Raw => Some(Type::String),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -126,6 +140,8 @@ impl Column {
             "decant_member" => Role::Member,
             "decant_error" => Role::Error,
             "decant_raw" => Role::Raw,
+            "decant_line" => Role::Line,
+            "decant_modified" => Role::Modified,
             _ => Role::Field,
         };
         Self { name, kind, role }

@@ -1,9 +1,10 @@
 //! A table: its columns, and its properties checked and handed to the stages that use them.
 
 use crate::error::{Error, Result};
-use crate::format::{self, Format};
+use crate::format::{self, Cuts, Format};
 use crate::host::Charsets;
-use crate::property::catalog::{MAX_STREAM_TASKS, ON_ERROR, OnError};
+use crate::promise::{Notes, Promises};
+use crate::property::catalog::{FIELDS, MAX_STREAM_TASKS, ON_ERROR, OnError, Promise, TRAILER};
 use crate::property::{FormatName, Pairs, Properties};
 use crate::schema::{Column, Role, Type, field_columns};
 use crate::text::TextOptions;
@@ -19,13 +20,23 @@ pub struct Definition {
     /// `decant.default.*` and `decant.ceiling.*`.
     pub site: Pairs,
     pub charsets: Arc<dyn Charsets>,
+    /// Collects what breaks the promises that the table does not require.
+    pub notes: Option<Notes>,
     /// Turns off every fast path, so that a test can hold them to the general one.
     pub forces_general_path: bool,
 }
 
 impl Definition {
     pub fn new(columns: Vec<Column>, own: Pairs, charsets: Arc<dyn Charsets>) -> Self {
-        Self { format: FormatName::Delimited, columns, own, site: Pairs::new(), charsets, forces_general_path: false }
+        Self {
+            format: FormatName::Delimited,
+            columns,
+            own,
+            site: Pairs::new(),
+            charsets,
+            notes: None,
+            forces_general_path: false,
+        }
     }
 
     /// A table of one column that holds each line as it is.
@@ -35,7 +46,14 @@ impl Definition {
 
     /// The same without columns, or the properties that name them, to check the others.
     pub fn without_columns(&self) -> Self {
-        let own = self.own.iter().filter(|(key, _)| !key.starts_with("decant.column.")).cloned().collect();
+        let mut own: Pairs = self.own.iter().filter(|(key, _)| !key.starts_with("decant.column.")).cloned().collect();
+        for (key, value) in &mut own {
+            if key == FIELDS.key.name {
+                *value = "1".into();
+            } else if key == TRAILER.key.name {
+                value.clear();
+            }
+        }
         Self { columns: vec![Column::new("field", Type::String)], own, ..self.clone() }
     }
 
@@ -61,25 +79,63 @@ impl Table {
         let properties = definition.properties()?;
         properties.check_values()?;
         check_columns(&columns, &properties)?;
-        let mut text = TextOptions::new(&properties, &definition.charsets)?;
+        let mut text =
+            TextOptions::new(&properties, &definition.charsets, Promises::new(&properties, definition.notes.clone())?)?;
         text.forces_general_path = definition.forces_general_path;
         let text = Arc::new(text);
-        Ok(Self {
+        let table = Self {
             unwrapping: Unwrapping::new(&properties, &text.charset)?,
-            format: format::build(definition.format, &columns, &properties, &text)?,
+            format: format::build(properties.format, &columns, &properties, &text)?,
             on_error: properties.get(&ON_ERROR)?,
             most_stream_tasks: properties.get(&MAX_STREAM_TASKS)?,
             columns,
             properties,
             text,
+        };
+        table.summed_columns()?;
+        Ok(table)
+    }
+
+    /// The same table for the sheets of workbooks.
+    pub fn of_sheets(&self) -> Result<Self> {
+        let text = Arc::new(self.text.of_sheets());
+        Ok(Self {
+            format: format::build(FormatName::Sheets, &self.columns, &self.properties, &text)?,
+            text,
+            ..self.clone()
         })
+    }
+
+    /// A trailer and a line's number are about all the records before them, so one reader must see them.
+    pub fn cuts(&self) -> Cuts {
+        let counts_lines = self.columns.iter().any(|column| column.role == Role::Line);
+        let may_have_no_rows = self.text.records.is_some() && self.text.promises.requires(Promise::Rows);
+        if counts_lines || may_have_no_rows || self.text.trailer.is_some() { Cuts::Never } else { self.format.cuts() }
+    }
+
+    /// The columns whose sums the trailer gives, each with the name of its group.
+    pub fn summed_columns(&self) -> Result<Vec<(usize, &str)>> {
+        let groups = self.text.trailer.iter().flat_map(|trailer| trailer.capture_names().flatten());
+        let summed = |group| {
+            let is_meant = |(_, column): &(usize, &Column)| {
+                column.kind.is_number() && format!("sum_{}", column.name).eq_ignore_ascii_case(group)
+            };
+            let why = format!("its group {group} is not rows, records, or sum_ and the name of a column of numbers");
+            field_columns(&self.columns)
+                .find(is_meant)
+                .map(|(column, _)| (column, group))
+                .ok_or_else(|| self.properties.refuse(&TRAILER.key, why))
+        };
+        groups.filter(|group| !["rows", "records"].contains(group)).map(summed).collect()
     }
 }
 
 fn check_columns(columns: &[Column], properties: &Properties) -> Result<()> {
     properties.check_column_names(&columns.iter().map(|column| column.name.as_str()).collect::<Vec<_>>())?;
-    if let Some(column) = columns.iter().find(|column| column.role != Role::Field && column.kind != Type::String) {
-        return Err(Error::usage(format!("Decant fills the column {}, so declare it as STRING", column.name)));
+    for column in columns {
+        if let Some(kind) = column.role.kind().filter(|kind| *kind != column.kind) {
+            return Err(Error::usage(format!("Decant fills the column {}, so declare it as {kind}", column.name)));
+        }
     }
     if field_columns(columns).next().is_none() {
         return Err(Error::usage("the table needs a column of its own besides the decant_* ones"));

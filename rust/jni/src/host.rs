@@ -59,20 +59,26 @@ fn chars(env: &mut JNIEnv, array: JObject) -> Result<Vec<u16>> {
 pub struct JavaSource {
     input: Object,
     size: u64,
+    modified: i64,
 }
 
 impl JavaSource {
     /// The source, and its path.
     pub fn new(env: &mut JNIEnv, input: &JObject) -> Result<(Box<dyn Source>, String)> {
+        let modified = env.java(|env| env.get_field(input, "modified", "J")?.j())?;
         let (size, path) =
             env.java(|env| Ok((env.get_field(input, "size", "J")?.j()?, env.get_field(input, "path", STRING)?.l()?)))?;
-        Ok((Box::new(Self { input: Object::new(env, input)?, size: size as u64 }), env.string(&path)?))
+        Ok((Box::new(Self { input: Object::new(env, input)?, size: size as u64, modified }), env.string(&path)?))
     }
 }
 
 impl Source for JavaSource {
     fn size(&self) -> u64 {
         self.size
+    }
+
+    fn modified(&self) -> i64 {
+        self.modified
     }
 
     fn read_at(&mut self, mut offset: u64, mut buffer: &mut [u8]) -> Result<()> {
@@ -141,6 +147,12 @@ impl Charsets for JavaCharsets {
         let table = units
             .map(|units| units.into_iter().map(|unit| char::from_u32(unit.into()).unwrap_or('\u{fffd}')).collect());
         Ok(Some(HostCharset { canonical_name, table }))
+    }
+
+    fn calendar_names(&self, language_tag: &str) -> Result<Vec<Vec<String>>> {
+        let listed =
+            self.0.ask("calendarNames", "[Ljava/lang/String;", language_tag, |env, listed| env.strings(listed))?;
+        Ok(listed.iter().map(|names| names.lines().map(String::from).collect()).collect())
     }
 
     fn transcoder(&self, name: &str) -> Result<Box<dyn Transcoder>> {

@@ -33,6 +33,7 @@ natives! {
     "validate" = tables::validate[table: Spec<'a>] -> ();
     "valueOf" = tables::value_of[table: Spec<'a>, key: JString<'a>] -> JString<'a>;
     "firstDifference" = tables::first_difference[table: Spec<'a>, partition: Strings<'a>] -> JString<'a>;
+    "skippedFiles" = tables::skipped_files[table: Spec<'a>, names: Strings<'a>] -> JBooleanArray<'a>;
     "unpackedSize" = tables::unpacked_size[path: JString<'a>, size: jlong] -> jlong;
     "plan" = tables::plan[table: Spec<'a>, input: Input<'a>, size: jlong, may_share: jboolean, parts: Parts<'a>] -> ();
 
@@ -57,6 +58,7 @@ natives! {
     "readJoined" = joining::read[joined: Handle<Unwrapped>, out: JByteArray<'a>, offset: jint, most: jint] -> jint;
     "closeJoined" = joining::close[joined: Handle<Unwrapped>] -> ();
 
+    "propose" = command_line::propose[table: Spec<'a>, files: Files<'a>, location: JString<'a>] -> Strings<'a>;
     "drainLog" = logging::drain[debug: jboolean] -> Strings<'a>;
     "run" = command_line::run[
         arguments: Strings<'a>, files: Files<'a>, charsets: Charsets<'a>, spool_folder: JString<'a>

@@ -54,6 +54,7 @@ pub fn read(env: &mut JNIEnv, mut reading: Handle<Reading>, target: Batch) -> Re
 
 pub fn close(env: &mut JNIEnv, reading: Handle<Reading>, target: JLongArray) -> Result<()> {
     let counts = reading.close().reader.counts();
-    let counts = [counts.rows, counts.members, counts.empty_rows, counts.bad_rows].map(|count| count as jlong);
+    let counts = [counts.rows, counts.members, counts.empty_rows, counts.bad_rows, counts.other_records]
+        .map(|count| count as jlong);
     env.java(|env| env.set_long_array_region(&target, 0, &counts))
 }

@@ -11,7 +11,7 @@ use decant_core::scan;
 use decant_core::schema::parse_columns;
 use decant_core::table::{Definition, Table};
 use jni::JNIEnv;
-use jni::objects::{JObject, JString};
+use jni::objects::{JBooleanArray, JObject, JString};
 use jni::sys::{jboolean, jlong};
 
 /// Engines add sizes up, which must not overflow.
@@ -21,7 +21,7 @@ fn pairs(env: &mut JNIEnv, keys_and_values: JObject) -> Result<Pairs> {
     Ok(env.strings(keys_and_values)?.as_chunks().0.iter().map(|[key, value]| (key.clone(), value.clone())).collect())
 }
 
-fn definition_of(env: &mut JNIEnv, Spec(spec): &Spec) -> Result<Definition> {
+pub fn definition_of(env: &mut JNIEnv, Spec(spec): &Spec) -> Result<Definition> {
     let charsets = env.field(spec, "charsets", Charsets::SIGNATURE)?;
     let charsets = JavaCharsets::new(env, &charsets)?;
     let own = env.field(spec, "own", Strings::SIGNATURE).and_then(|own| pairs(env, own))?;
@@ -60,6 +60,13 @@ pub fn first_difference<'a>(env: &mut JNIEnv<'a>, spec: Spec, partition: Strings
     let properties = Definition { format: FormatName::Delimited, ..definition_of(env, &spec)? }.properties()?;
     let partition = pairs(env, partition.0)?;
     env.nullable_string(properties.first_difference(&partition))
+}
+
+pub fn skipped_files<'a>(env: &mut JNIEnv<'a>, spec: Spec, names: Strings) -> Result<JBooleanArray<'a>> {
+    let options = table_of(env, &spec)?.unwrapping;
+    let skipped: Vec<_> = env.strings(names.0)?.iter().map(|name| options.skips_file(name).into()).collect();
+    let array = env.java(|env| env.new_boolean_array(skipped.len() as i32))?;
+    env.java(|env| env.set_boolean_array_region(&array, 0, &skipped)).map(|()| array)
 }
 
 pub fn unpacked_size(env: &mut JNIEnv, path: JString, size: jlong) -> Result<jlong> {

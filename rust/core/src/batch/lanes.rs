@@ -22,6 +22,7 @@ fn points_to_bytes(kind: &Type) -> bool {
     is_wide || kind.is_text() || kind.is_nested() || *kind == Type::Binary
 }
 
+#[derive(Clone)]
 pub struct Lanes {
     /// Each column's first lane, if it is selected.
     pub of_column: Vec<Option<usize>>,

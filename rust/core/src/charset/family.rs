@@ -79,6 +79,10 @@ impl Charset {
         self.unicode() == Some(Unicode::Utf8)
     }
 
+    pub fn is_single_byte(&self) -> bool {
+        matches!(self.family, Family::SingleByte(_))
+    }
+
     pub fn is_wide(&self) -> bool {
         self.unicode().is_some_and(|unicode| unicode.unit() > 1)
     }

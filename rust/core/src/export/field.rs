@@ -1,9 +1,11 @@
 //! Protects a value's text from being read as anything else: with quotes, escapes, or a guard against formulas.
 
 use crate::charset::UTF8_BOM;
-use crate::format::delimited::{Delimited, FORMULA_STARTS, Quoting, is_guarded_type, needs_formula_guard};
+use crate::format::delimited::{Delimited, Quoting};
+use crate::format::fields::{FORMULA_STARTS, is_guarded_type, needs_formula_guard};
+use crate::property::EscapeStyle;
 use crate::schema::Type;
-use crate::text::Syntax;
+use crate::text::{Syntax, escape_letters};
 use std::sync::Arc;
 
 /// How many separators `LazySimpleSerDe` escapes below the field's own.
@@ -46,14 +48,20 @@ pub struct Fields {
 
 impl Fields {
     pub fn new(table: Arc<Delimited>, syntax: Syntax, escapes_line_breaks: bool) -> Self {
-        let spelling = &table.spelling;
+        let spelling = &table.rules.spelling;
         let line_breaks: &[u8] = if spelling.is_lenient && !escapes_line_breaks { b"" } else { b"\r\n" };
         let escape = syntax.escape();
         let delimiters = [syntax.separator(), syntax.end().unwrap_or_default(), &syntax.quote, escape.as_slice()];
         let in_fields = || delimiters.iter().filter_map(|delimiter| delimiter.first()).chain(line_breaks).copied();
         let levels = if spelling.is_lenient { HIVE_NESTING } else { spelling.nesting.len() };
         let in_items = || in_fields().chain(spelling.nesting[..levels].iter().map(|separator| separator[0]));
-        let misleading = [FORMULA_STARTS, b" '\0", &UTF8_BOM[..1], spelling.null.get(..1).unwrap_or_default()];
+        let misleading = [
+            FORMULA_STARTS,
+            b" '\0",
+            &UTF8_BOM[..1],
+            spelling.null.get(..1).unwrap_or_default(),
+            syntax.comment.get(..1).unwrap_or_default(),
+        ];
         Self {
             quoting: Quoting::new(&table, &syntax),
             misleads_first: ByteSet::of(misleading.concat()),
@@ -73,15 +81,16 @@ impl Fields {
     /// Appends `text` as a field. A nested value has its escapes already.
     pub fn push(&self, text: &[u8], kind: &Type, out: &mut Vec<u8>) -> Protection {
         let table = &self.table;
-        if table.spelling.is_lenient {
+        if table.rules.spelling.is_lenient {
             self.push_escaped(text, self.syntax.escape().filter(|_| kind.is_text()), &self.escaped, out);
             return Protection::Needless;
         }
-        let is_guarded = table.dialect.formula_guard && is_guarded_type(kind) && needs_formula_guard(text);
+        let is_guarded = table.rules.dialect.formula_guard && is_guarded_type(kind) && needs_formula_guard(text);
         let guard: &[u8] = if is_guarded { b"'" } else { b"" };
-        let guard_misleads = is_guarded && (self.quoting.is_delicate(guard) || table.spelling.null.starts_with(guard));
+        let guard_misleads =
+            is_guarded && (self.quoting.is_delicate(guard) || table.rules.spelling.null.starts_with(guard));
         let needs_quotes = self.quoting.is_needed(text) || guard_misleads;
-        if !needs_quotes && !(table.dialect.quotes_all_text && kind.is_text()) {
+        if !needs_quotes && !(table.rules.dialect.quotes_all_text && kind.is_text()) {
             out.extend_from_slice(guard);
             out.extend_from_slice(text);
             return Protection::Needless;
@@ -94,24 +103,24 @@ impl Fields {
         self.push_inside_quotes(guard, kind, out);
         self.push_inside_quotes(text, kind, out);
         out.extend_from_slice(&self.syntax.quote);
-        match (needs_quotes, &table.spelling.delims_replacement) {
+        match (needs_quotes, &table.rules.spelling.delims_replacement) {
             (false, _) => Protection::Needless,
-            (true, None) => Protection::Quoted,
-            (true, Some(_)) => Protection::Unsure,
+            (true, None) if !self.syntax.has_bare_quotes => Protection::Quoted,
+            (true, _) => Protection::Unsure,
         }
     }
 
     /// Appends one item of a nested value.
     pub fn push_item(&self, text: &[u8], kind: &Type, out: &mut Vec<u8>) {
-        let escape = self.syntax.escape().filter(|_| kind.is_text() || !self.table.spelling.is_lenient);
+        let escape = self.syntax.escape().filter(|_| kind.is_text() || !self.table.rules.spelling.is_lenient);
         self.push_escaped(text, escape, &self.escaped_in_items, out);
     }
 
     fn push_without_quotes(&self, guard: &[u8], text: &[u8], kind: &Type, out: &mut Vec<u8>) {
         let escape = self.syntax.escape().filter(|_| !kind.is_nested());
         let spells_null =
-            text == self.table.spelling.null && text.first().is_some_and(|&first| !self.escaped.has(first));
-        if text.is_empty() && self.table.dialect.nul_is_empty {
+            text == self.table.rules.spelling.null && text.first().is_some_and(|&first| !self.escaped.has(first));
+        if text.is_empty() && self.table.rules.dialect.nul_is_empty {
             out.push(0);
         } else if spells_null {
             out.extend(escape);
@@ -120,7 +129,7 @@ impl Fields {
         self.push_escaped(text, escape, &self.escaped, out);
     }
 
-    /// Doubles each quote and each escape.
+    /// Protects each quote and each escape.
     fn push_inside_quotes(&self, mut text: &[u8], kind: &Type, out: &mut Vec<u8>) {
         let quote = &self.syntax.quote[..];
         let escape = self.syntax.escape();
@@ -129,10 +138,12 @@ impl Fields {
         }
         while let Some(at) = memchr::memchr2(quote[0], escape.unwrap_or(quote[0]), text) {
             out.extend_from_slice(&text[..at]);
-            if text[at..].starts_with(quote) {
-                out.extend_from_slice(quote);
-            } else if Some(text[at]) == escape {
-                out.push(text[at]);
+            match escape {
+                Some(escape) if text[at] == escape || self.syntax.escape_style == EscapeStyle::OnlyQuotes => {
+                    out.push(escape)
+                }
+                _ if text[at..].starts_with(quote) && !self.syntax.has_bare_quotes => out.extend_from_slice(quote),
+                _ => {}
             }
             out.push(text[at]);
             text = &text[at + 1..];
@@ -142,13 +153,16 @@ impl Fields {
 
     fn push_escaped(&self, text: &[u8], escape: Option<u8>, escaped: &ByteSet, out: &mut Vec<u8>) {
         let Some(escape) = escape else { return out.extend_from_slice(text) };
-        let spells_line_breaks = self.syntax.is_literal;
+        let hives_letters = &[(b'n', b'\n'), (b'r', b'\r')][..];
+        let letters = if self.syntax.is_literal { hives_letters } else { escape_letters(self.syntax.escape_style) };
         for &byte in text {
-            match byte {
-                _ if !escaped.has(byte) => out.push(byte),
-                b'\r' if spells_line_breaks => out.extend([escape, b'r']),
-                b'\n' if spells_line_breaks => out.extend([escape, b'n']),
-                _ => out.extend([escape, byte]),
+            if escaped.has(byte) {
+                out.extend([
+                    escape,
+                    letters.iter().find(|(_, meant)| *meant == byte).map_or(byte, |(letter, _)| *letter),
+                ]);
+            } else {
+                out.push(byte);
             }
         }
     }

@@ -33,6 +33,7 @@ struct RowWriter {
     end: Vec<u8>,
     outputs: Vec<Output>,
     typed_value_proves_data: bool,
+    has_null_texts: bool,
 }
 
 struct Output {
@@ -70,8 +71,9 @@ impl Records {
 
     pub fn push_rows(&mut self, view: &View, out: &mut Vec<u8>) -> Result<()> {
         let fields = &self.rows.fields;
-        let protects_all =
-            fields.table.dialect.quotes_all_text || fields.syntax.is_literal && fields.syntax.escape().is_some();
+        let protects_all = fields.table.rules.dialect.quotes_all_text
+            || fields.syntax.is_literal && fields.syntax.escape().is_some()
+            || self.rows.has_null_texts;
         let is_clean =
             !protects_all && !fields.quoting.any_is_delicate(view.text) && !fields.quoting.any_is_delicate(view.extra);
         let mut starts = vec![0; self.rows.outputs.len()];
@@ -94,7 +96,7 @@ impl Records {
         let has_spaces = written.length > (written.starts.len() - 1) * fields.syntax.separator().len();
         match reviewer.review(fields, written)? {
             Verdict::Row => {}
-            Verdict::EmptyRow if fields.table.dialect.may_lose_empty_rows && !has_spaces => self.lost_rows += 1,
+            Verdict::EmptyRow if fields.table.rules.dialect.may_lose_empty_rows && !has_spaces => self.lost_rows += 1,
             Verdict::EmptyRow => {
                 return Err(Error::data(
                     "cannot write a row of empty values: reading would skip it. Set decant.empty.rows to keep",
@@ -105,7 +107,7 @@ impl Records {
                 let value = view.cell(&output.kind, output.lane, row).map(|cell| printed(&output.kind, cell, view));
                 return Err(self.rows.refusal(
                     output,
-                    value.as_ref().unwrap_or(&fields.table.spelling.null),
+                    value.as_ref().unwrap_or(&fields.table.rules.spelling.null),
                     BARE_DELIMITER,
                 ));
             }
@@ -127,32 +129,43 @@ impl RowWriter {
         let mut delimited = Delimited::new(&table.columns, &table.properties, table.text.clone())?;
         let separator = delimited.separator.get_or_insert_with(|| b",".into()).clone();
         let syntax = delimited.syntax(&separator);
-        let end = syntax.end().unwrap_or(delimited.dialect.written_line_end).to_vec();
+        let end = syntax.end().unwrap_or(delimited.rules.dialect.written_line_end).to_vec();
         let fields = Fields::new(delimited.into(), syntax, table.properties.get(&ESCAPE_LINE_BREAKS)?);
 
-        let spelling = &fields.table.spelling;
+        let is_picky = table.text.records.is_some() || !table.text.comment.is_empty() || fields.syntax.has_runs;
+        let spelling = &fields.table.rules.spelling;
         let null_could_be_value =
             spelling.null.iter().any(u8::is_ascii_digit) || PLAIN_VALUE_WORDS.contains(&&spelling.null[..]);
         let plain_values_are_safe = !fields.quoting.is_delicate(PLAIN_VALUE_BYTES) && !null_could_be_value;
         let outputs = field_columns(&table.columns).map(|(column, own)| {
             let is_plain = match &own.kind {
-                Type::Date | Type::Timestamp => spelling.patterns[column].is_empty(),
+                Type::Date | Type::Timestamp => spelling.columns[column].patterns.is_empty(),
                 Type::Float | Type::Double | Type::Decimal { .. } => spelling.marks.decimal == '.',
                 kind => *kind == Type::Boolean || kind.is_number(),
             };
             let lane = lanes.of_column[column].unwrap_or_default();
-            Output { column, lane, kind: own.kind.clone(), is_safe: is_plain && plain_values_are_safe }
+            Output {
+                column,
+                lane,
+                kind: own.kind.clone(),
+                is_safe: is_plain && plain_values_are_safe && spelling.columns[column].null_values.is_empty(),
+            }
         });
         Ok(Self {
             outputs: outputs.collect(),
-            typed_value_proves_data: fields.table.typed_value_proves_data(),
+            has_null_texts: table
+                .columns
+                .iter()
+                .zip(&spelling.columns)
+                .any(|(column, own)| column.kind.is_text() && !own.null_values.is_empty()),
+            typed_value_proves_data: fields.table.typed_value_proves_data() && !is_picky,
             fields,
             end,
         })
     }
 
     fn refuse_unwritable_null(&self) -> Result<()> {
-        let null = &self.fields.table.spelling.null;
+        let null = &self.fields.table.rules.spelling.null;
         if self.fields.syntax.is_quoted(null) || self.join(&[null.clone(), null.clone()]).is_err() {
             return Err(Error::usage(
                 "serialization.null.format holds a delimiter or a quote, so NULL cannot be written. Change it",
@@ -172,7 +185,7 @@ impl RowWriter {
             field
         };
         self.join(&self.outputs.iter().map(field).collect::<Vec<_>>()).map_err(|lost| {
-            let name = printable(&table.columns[self.outputs[lost].column].name);
+            let name = printable(&table.rules.columns[self.outputs[lost].column].name);
             Error::usage(format!("the header text of {name} holds a delimiter. Change decant.column.{name}.header"))
         })
     }
@@ -194,7 +207,7 @@ impl RowWriter {
     #[inline(always)]
     fn push_row(&self, Row { view, row, is_clean }: Row, starts: &mut [usize], out: &mut Vec<u8>) -> Result<bool> {
         let fields = &self.fields;
-        let speller = Speller { fields, patterns: &[], view };
+        let speller = Speller { rules: &fields.table.rules, items: None, patterns: &[], view };
         let first = out.len();
         let mut needed_care = false;
         let mut has_typed_value = false;
@@ -207,7 +220,7 @@ impl RowWriter {
             *start = out.len() - first;
             let kind = &output.kind;
             match view.cell(kind, output.lane, row) {
-                None => out.extend_from_slice(&fields.table.spelling.null),
+                None => out.extend_from_slice(&fields.table.rules.spelling.null),
                 Some(cell) if output.is_safe => {
                     has_typed_value = true;
                     if !speller.push_scalar(kind, cell, out) {
@@ -233,8 +246,10 @@ impl RowWriter {
     fn push_with_care(&self, output: &Output, cell: [i64; 2], view: &View, out: &mut Vec<u8>) -> Result<Protection> {
         let fields = &self.fields;
         let kind = &output.kind;
+        let rules = &fields.table.rules;
+        let own = &rules.spelling.columns[output.column];
         let refuse = |why: &str| self.refusal(output, &printed(kind, cell, view), why);
-        let speller = Speller { fields, patterns: &fields.table.spelling.patterns[output.column], view };
+        let speller = Speller { rules, items: Some(fields), patterns: &own.patterns, view };
         let mut spelt = Vec::new();
         let text = match kind {
             Type::String | Type::Varchar(_) => view.bytes(cell[0]),
@@ -245,13 +260,14 @@ impl RowWriter {
             _ if speller.push_scalar(kind, cell, &mut spelt) => &spelt,
             _ => return Err(refuse(OUT_OF_RANGE)),
         };
-        if fields.table.dialect.needs_plain_lines {
+        if fields.table.rules.dialect.needs_plain_lines {
             self.check_plain_line(text).map_err(refuse)?;
         }
         let start = out.len();
         let protection =
             fields.push(text, kind, out).max(if kind.is_nested() { Protection::Unsure } else { Protection::Needless });
-        let needs_proof = (protection == Protection::Unsure || kind.is_moment()) && !fields.table.spelling.is_lenient;
+        let needs_proof = (protection == Protection::Unsure || kind.is_moment() || !own.null_values.is_empty())
+            && !fields.table.rules.spelling.is_lenient;
         if needs_proof && !field_reads_back(fields, output.column, &out[start..], cell, view) {
             return Err(refuse(self.why_lost(kind, text)));
         }
@@ -272,7 +288,7 @@ impl RowWriter {
     }
 
     fn why_lost(&self, kind: &Type, text: &[u8]) -> &'static str {
-        let is_replaced = self.fields.table.spelling.delims_replacement.is_some()
+        let is_replaced = self.fields.table.rules.spelling.delims_replacement.is_some()
             && text.iter().any(|byte| b"\r\n\x01".contains(byte));
         if kind.is_nested() {
             "an item holds a separator, is empty or spells NULL, or a key is NULL. Set escapeChar, collection.delim, \
@@ -283,17 +299,17 @@ impl RowWriter {
         } else if is_replaced {
             "decant.delims.replacement would change it on reading. Remove that property, or the line break"
         } else {
-            "without quotes it would read back as NULL or as other text. Set quoteChar, or another serialization.null.format"
+            "it would read back as NULL or as other text. Set quoteChar, or another serialization.null.format or null.values"
         }
     }
 
     fn refusal(&self, output: &Output, value: &[u8], why: &str) -> Error {
         let table = &self.fields.table;
-        let name = printable(&table.columns[output.column].name);
+        let name = printable(&table.rules.columns[output.column].name);
         Error::data(format!(
             "cannot write {} to the column {name} in the {} dialect: {why}",
             shown(value),
-            table.dialect.name
+            table.rules.dialect.name
         ))
     }
 }

@@ -4,17 +4,17 @@ use super::field::Fields;
 use crate::batch::{Overflow, Store, View};
 use crate::charset::Unicode;
 use crate::error::{Error, Result, shown};
-use crate::format::delimited::{FieldReader, separator_line};
+use crate::format::delimited::separator_line;
 use crate::format::{Edge, Format, Layout, Sorted};
 use crate::text::{Block, Excerpt, Index, Syntax, scan};
 use crate::values::print::printed;
 
 /// Whether the field gives the same value again.
 pub fn field_reads_back(fields: &Fields, column: usize, field: &[u8], cell: [i64; 2], view: &View) -> bool {
-    let kind = &fields.table.columns[column].kind;
+    let kind = &fields.table.rules.columns[column].kind;
     let mut overflow = Overflow::default();
     let mut store = Store { text: field, overflow: &mut overflow };
-    let read = FieldReader::new(&fields.table, &fields.syntax, column).read(field, &mut store, &mut Vec::new());
+    let read = fields.table.rules.reader(&fields.syntax, column).read(field, &mut store, &mut Vec::new());
     matches!(read, Ok(Some(read)) if printed(kind, read, &overflow.view(field)) == printed(kind, cell, view))
 }
 
@@ -84,6 +84,11 @@ impl Reviewer {
             ));
         }
         let record = self.index.records[0];
+        if record.is_comment || !fields.table.text.takes(&text[..written.length]) {
+            return Err(refuse(
+                "reading would leave it out. Change decant.comment or decant.records, or write to another table",
+            ));
+        }
         self.sorted.rows.clear();
         self.sorted.empty_rows = 0;
         let sorting = self.layout.sort(text, &mut self.index, &mut self.sorted);

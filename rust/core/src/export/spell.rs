@@ -2,6 +2,7 @@
 
 use super::field::Fields;
 use crate::batch::{Tape, View};
+use crate::format::fields::FieldRules;
 use crate::property::{BinarySpelling, BooleanSpelling};
 use crate::schema::Type;
 use crate::values::datetime::Moment;
@@ -11,7 +12,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 pub struct Speller<'a> {
-    pub fields: &'a Fields,
+    pub rules: &'a FieldRules,
+    /// Escapes the items of nested values, where there is an escape.
+    pub items: Option<&'a Fields>,
     pub patterns: &'a [Pattern],
     pub view: &'a View<'a>,
 }
@@ -20,10 +23,10 @@ impl Speller<'_> {
     /// False for a date that has no spelling which the reader takes.
     #[inline(always)]
     pub fn push_scalar(&self, kind: &Type, cell: [i64; 2], out: &mut Vec<u8>) -> bool {
-        let table = &self.fields.table;
-        let spelling = &table.spelling;
+        let FieldRules { spelling, dialect, .. } = self.rules;
         match kind {
-            Type::Boolean if table.dialect.booleans == BooleanSpelling::Bits => out.push(b'0' + cell[0] as u8),
+            Type::Boolean if dialect.booleans == BooleanSpelling::Bits => out.push(b"01"[cell[0] as usize]),
+            Type::Boolean if dialect.booleans == BooleanSpelling::Letters => out.push(b"ft"[cell[0] as usize]),
             Type::Date | Type::Timestamp => return self.push_moment(kind, cell, out) || spelling.is_lenient,
             Type::Binary => push_binary(self.view.bytes(cell[0]), spelling.binary, out),
             Type::Float | Type::Double | Type::Decimal { .. } if spelling.marks.decimal != '.' => {
@@ -43,7 +46,7 @@ impl Speller<'_> {
         let has_time = matches!(kind, Type::Timestamp);
         let moment = if has_time { Moment::of_timestamp(cell) } else { Moment { days: cell[0], ..Moment::default() } };
         let pattern = self.patterns.iter().find(|pattern| pattern.suits(kind));
-        if let Some(pattern) = pattern.filter(|_| !self.fields.table.spelling.is_lenient) {
+        if let Some(pattern) = pattern.filter(|_| !self.rules.spelling.is_lenient) {
             return pattern.write(moment, kind, out).is_some();
         }
         let is_usual = push_date(moment.days, out);
@@ -55,7 +58,7 @@ impl Speller<'_> {
 
     /// `level` counts the separators that enclosing values have used up.
     pub fn push_nested(&self, kind: &Type, tape: &mut Tape, level: usize, out: &mut Vec<u8>) {
-        let separators = &self.fields.table.spelling.nesting[level..];
+        let separators = &self.rules.spelling.nesting[level..];
         let count = match kind {
             Type::Struct(fields) => fields.len(),
             Type::Union(_) => 1,
@@ -86,12 +89,15 @@ impl Speller<'_> {
 
     fn push_item(&self, kind: &Type, tape: &mut Tape, level: usize, out: &mut Vec<u8>) {
         match tape.item(kind) {
-            None => out.extend(&self.fields.table.spelling.null),
+            None => out.extend(&self.rules.spelling.null),
             Some(_) if kind.is_nested() => self.push_nested(kind, tape, level, out),
             Some(cell) => {
                 let mut text = Vec::new();
                 self.push_scalar(kind, cell, &mut text);
-                self.fields.push_item(&text, kind, out);
+                match self.items {
+                    Some(fields) => fields.push_item(&text, kind, out),
+                    None => out.extend(text),
+                }
             }
         }
     }
@@ -101,6 +107,11 @@ fn push_binary(bytes: &[u8], spelling: BinarySpelling, out: &mut Vec<u8>) {
     let digit = |value: u8| b"0123456789ABCDEF"[usize::from(value)];
     match spelling {
         BinarySpelling::Base64 => out.extend(STANDARD.encode(bytes).bytes()),
+        BinarySpelling::Raw => out.extend(bytes),
+        BinarySpelling::Bytea => {
+            out.extend(b"\\x");
+            push_binary(bytes, BinarySpelling::Hexadecimal, out);
+        }
         BinarySpelling::Hexadecimal => out.extend(bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)])),
     }
 }

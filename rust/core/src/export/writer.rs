@@ -1,11 +1,13 @@
 //! One file: its records are encoded, its start is read back, and its bytes are packed.
 
+use super::fixed::FixedRecords;
 use super::package::{self, Package};
 use super::record::Records;
 use crate::batch::{Lanes, View};
 use crate::charset::{Charset, Encoder, UTF8_BOM, Unicode, Utf8Watch};
 use crate::error::{Error, Result, printable, shown};
-use crate::property::catalog::{CHARSET, COMPRESSION, Compression, OnError, PASSWORD_ALIAS};
+use crate::property::FormatName;
+use crate::property::catalog::{CHARSET, COMPRESSION, Compression, FILES, OnError, PASSWORD_ALIAS};
 use crate::scan::{Query, Reader};
 use crate::schema::{Role, Type};
 use crate::table::Table;
@@ -16,11 +18,22 @@ use crate::wrapping::{Member, OneMember, is_text};
 /// The start of a file decides how it is read, so this much is held back and read before it is let go.
 const HEAD_BYTES: usize = 64 << 10;
 
+enum Formatter {
+    Delimited(Box<Records>),
+    Fixed(Box<FixedRecords>),
+}
+
+impl Formatter {
+    fn delimited(&self) -> Option<&Records> {
+        if let Self::Delimited(records) = self { Some(records) } else { None }
+    }
+}
+
 pub struct Writer {
     table: Table,
     /// Those that `write` expects.
     pub lanes: Lanes,
-    records: Records,
+    records: Formatter,
     charset: Charset,
     encoder: Encoder,
     /// Set where reading would refuse bytes that happen to be valid UTF-8.
@@ -46,8 +59,12 @@ impl Writer {
         let has_bom = charset.is_wide() || charset.is_utf8() && dialect.writes_utf8_bom;
         let mut text = if has_bom { UTF8_BOM.into() } else { Vec::new() };
         let lanes = Lanes::new(&table.columns, |column| table.columns[column].role == Role::Field);
-        let records = Records::new(&table, &lanes, &mut text)?;
-        let member = format!("{name}{}", records.extension());
+        let records = match table.properties.format {
+            FormatName::Fixed => Formatter::Fixed(FixedRecords::new(&table, &lanes, &mut text)?.into()),
+            _ => Formatter::Delimited(Records::new(&table, &lanes, &mut text)?.into()),
+        };
+        let text_extension = records.delimited().map_or(".txt", Records::extension);
+        let member = format!("{name}{text_extension}");
         if compression == Compression::Zip && !table.unwrapping.selects(&member) {
             return Err(Error::usage(format!(
                 "decant.members would not match the written member {}. Remove it",
@@ -58,7 +75,7 @@ impl Writer {
             encoder: Encoder::new(&charset)?,
             watch: (charset.is_legacy() && table.text.checks_charset).then(Utf8Watch::default),
             package: Package::new(compression, &member, table.unwrapping.password.as_deref())?,
-            extension: package::extension(compression, records.extension()),
+            extension: package::extension(compression, text_extension),
             encoded: Vec::new(),
             head_rows: Some(0),
             table,
@@ -68,6 +85,13 @@ impl Writer {
             text,
             has_bom,
         };
+        if writer.table.unwrapping.skips_file(&format!("{name}{}", writer.extension))
+            && writer.table.properties.is_given(&FILES.key)
+        {
+            return Err(Error::usage(
+                "decant.files would not match the written files. Remove it, or write to another table",
+            ));
+        }
         if !writer.encode()? {
             let name = &writer.charset.name;
             return Err(Error::usage(format!("{name} cannot hold the header. Set serialization.encoding to UTF-8")));
@@ -83,7 +107,10 @@ impl Writer {
     /// Gives the next bytes of the file, which may be none yet.
     pub fn write(&mut self, rows: &View) -> Result<Vec<u8>> {
         self.text.clear();
-        self.records.push_rows(rows, &mut self.text)?;
+        match &mut self.records {
+            Formatter::Delimited(records) => records.push_rows(rows, &mut self.text),
+            Formatter::Fixed(records) => records.push_rows(rows, &mut self.text),
+        }?;
         if !self.encode()? {
             return Err(self.blame_value(rows));
         }
@@ -109,7 +136,7 @@ impl Writer {
 
     fn flush(&mut self) -> Result<Vec<u8>> {
         if let Some(rows) = self.head_rows.take().filter(|_| !self.table.text.is_literal) {
-            self.read_back(rows - self.records.lost_rows).map_err(|why| {
+            self.read_back(rows - self.records.delimited().map_or(0, |records| records.lost_rows)).map_err(|why| {
                 Error::data(format!(
                     "the table could not read its own output, which starts {}: {why}. Set field.delim, write a header, \
                      or use a dialect with quotes",
@@ -143,7 +170,7 @@ impl Writer {
     fn encode(&mut self) -> Result<bool> {
         match simdutf8::basic::from_utf8(&self.text) {
             Ok(text) => self.encoder.encode(text, &mut self.encoded),
-            Err(_) if self.charset.is_utf8() && self.records.may_be_invalid() => {
+            Err(_) if self.charset.is_utf8() && self.records.delimited().is_some_and(Records::may_be_invalid) => {
                 self.encoded.extend_from_slice(&self.text);
                 Ok(true)
             }
@@ -188,6 +215,8 @@ fn refuse_unreadable(table: &Table) -> Result<()> {
         "SQL Server's PolyBase reads only UTF-8. Remove serialization.encoding"
     } else if dialect.needs_plain_lines && !ends_in_line_break {
         "PolyBase reads only records that end in a line break. Remove line.delim"
+    } else if text.trailer.is_some() {
+        "reading would miss the trailer in each file. Write to a table without decant.trailer"
     } else if text.footer_count > 0 {
         "reading would drop the last rows of each file. Write to a table without skip.footer.line.count"
     } else if text.header_count > 1 {

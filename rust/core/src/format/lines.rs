@@ -1,11 +1,13 @@
 //! Whole lines, for another SerDe to parse.
 
-use super::layout::{Edge, Explanation, Format, Heading, Layout, Rows, Sorted};
+use super::counted;
+use super::fields::FieldRules;
+use super::layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Rows, Sorted};
 use super::problems::{Problem, Problems};
 use crate::batch::Sink;
 use crate::charset::{Charset, UTF8_BOM};
 use crate::error::{Result, shown};
-use crate::text::{Block, Excerpt, Footer, Framing, Index, Record, Refusal, Stop, TextOptions, scan};
+use crate::text::{Block, Excerpt, Framing, Index, Record, Refusal, TextOptions};
 use std::sync::Arc;
 
 pub struct Lines {
@@ -20,22 +22,16 @@ impl Lines {
 
 impl Format for Lines {
     fn lay_out(self: Arc<Self>, head: Excerpt, _: &Charset) -> Result<Option<Box<dyn Layout>>> {
-        let options = &self.options;
-        let syntax = options.line_syntax();
-        let mut header = Index::default();
-        scan(&syntax, head, options.header_count, &mut header);
-        // The header ends before a line that is too long, so that the reader meets that line and refuses it.
-        let too_long = header.first_longer_than(options.max_record);
-        let may_end_soon = head.bytes.len() - header.consumed <= options.max_record + syntax.lookahead();
-        if header.stop != Stop::Limit && !head.reaches_end && too_long.is_none() && may_end_soon {
-            return options.check_held(head.bytes.len() + header.memory(), "header").map(|()| None);
-        }
-        let footer = if options.footer_count > 0 { Footer::Counted(options.footer_count) } else { Footer::None };
-        Ok(Some(Box::new(LineLayout(Framing { syntax, data_start: too_long.unwrap_or(header.consumed), footer }))))
+        let framing = counted::framing(&self.options, self.options.line_syntax(), head)?;
+        Ok(framing.map(|framing| Box::new(LineLayout(framing)) as _))
     }
 
-    fn can_cut(&self) -> bool {
-        true
+    fn cuts(&self) -> Cuts {
+        Cuts::Anywhere
+    }
+
+    fn rules(&self) -> Option<&FieldRules> {
+        None
     }
 
     fn has_headings(&self) -> bool {
@@ -87,17 +83,10 @@ impl Layout for LineLayout {
 
     fn check(&self, _: Rows, _: usize, _: &mut Problems) {}
 
-    fn is_no_row(&self, _: Block, _: Record) -> std::result::Result<bool, Refusal> {
-        Ok(false)
-    }
-
-    fn check_footer(&self, _: Block) -> std::result::Result<(), Refusal> {
-        Ok(())
-    }
-
     fn explain(&self, block: Block, record: Record, _: &Problem, _: Edge, charset: &Charset) -> Explanation {
         Explanation {
             column: None,
+            cell: None,
             cause: format!("in {}, {}", shown(block.text_of(record)), charset.explain_invalid()),
         }
     }

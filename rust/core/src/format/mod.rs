@@ -1,11 +1,14 @@
 //! Formats: how a member's text becomes rows of values. `layout` says what a format must do, and `table` lists them.
 
+mod counted;
 pub mod delimited;
+pub mod fields;
+pub mod fixed;
 mod layout;
 mod lines;
 mod problems;
 mod table;
 
-pub use layout::{Edge, Explanation, Format, Heading, Layout, Rows, Sorted};
+pub use layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Rows, Sorted};
 pub use problems::{Problem, Problems};
 pub use table::build;

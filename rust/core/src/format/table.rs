@@ -1,6 +1,7 @@
 //! The table of formats. A new one is a row here, and a name in `property`.
 
 use super::delimited::Delimited;
+use super::fixed::Fixed;
 use super::layout::Format;
 use super::lines::Lines;
 use crate::error::Result;
@@ -18,6 +19,8 @@ pub fn build(
 ) -> Result<Arc<dyn Format>> {
     Ok(match name {
         FormatName::Delimited => Arc::new(Delimited::new(columns, properties, text.clone())?),
+        FormatName::Sheets => Arc::new(Delimited::of_sheets(columns, properties, text.clone())?),
+        FormatName::Fixed => Arc::new(Fixed::new(columns, properties, text.clone())?),
         FormatName::Lines => Arc::new(Lines::new(text.clone())),
     })
 }

@@ -1,20 +1,30 @@
 //! Writes SQL. Outsiders' text gets in only as a plain identifier or an escaped literal.
 
 use super::identifiers::{identifier, unique};
-use super::proposal::Proposal;
 use crate::error::{Error, Result, shown};
-use crate::wrapping::base_name;
+use crate::schema::Column;
+use crate::wrapping::{Member, base_name};
+use std::collections::BTreeSet;
 
-pub fn table_names(given: Option<&str>, proposals: &[Proposal], location: &str) -> Result<Vec<String>> {
+const CLASSES: [&str; 3] =
+    ["io.decant.hive.DecantSerDe", "io.decant.hive.DecantInputFormat", "io.decant.hive.DecantOutputFormat"];
+const JSON_CLASSES: [&str; 3] = [
+    "org.apache.hadoop.hive.serde2.JsonSerDe",
+    "io.decant.hive.DecantLineInputFormat",
+    "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat",
+];
+
+/// One for each table, given its members.
+pub fn table_names(given: Option<&str>, tables: &[Vec<&Member>], location: &str) -> Result<Vec<String>> {
     let is_plain =
         |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     if let Some(name) = given.filter(|name| !name.splitn(2, '.').all(is_plain)) {
         return Err(Error::usage(format!("--table cannot be {}: Hive takes only letters, digits and _", shown(name))));
     }
-    let is_alone = proposals.len() == 1;
-    Ok(unique(proposals.iter().map(|proposal| {
-        let member = &proposal.members[0].sample.member;
-        let has_several_files = proposal.members.iter().any(|other| other.sample.member.file != member.file);
+    let is_alone = tables.len() == 1;
+    Ok(unique(tables.iter().map(|members| {
+        let member = members[0];
+        let has_several_files = members.iter().any(|other| other.file != member.file);
         let path = match &member.path {
             Some(path) if !is_alone => path.rsplit('!').next().unwrap_or(path),
             _ if is_alone && has_several_files => location,
@@ -44,22 +54,51 @@ fn literal(text: &str) -> String {
     format!("'{}'", escaped.collect::<String>())
 }
 
-pub fn create_table(name: &str, proposal: &Proposal, location: &str) -> String {
-    let widest = proposal.columns.iter().map(|column| column.name.len() + 2).max().unwrap_or(0).min(32);
-    let columns =
-        proposal.columns.iter().map(|column| format!("  {:widest$} {}", format!("`{}`", column.name), column.kind));
-    let properties =
-        proposal.findings.properties.iter().map(|(key, value)| format!("  {}={}", literal(key), literal(value)));
-    let properties = properties.collect::<Vec<_>>().join(",\n");
-    format!(
-        "CREATE EXTERNAL TABLE `{}` (\n{}\n)\n\
-         ROW FORMAT SERDE 'io.decant.hive.DecantSerDe'\n\
-         STORED AS INPUTFORMAT  'io.decant.hive.DecantInputFormat'\n          \
-         OUTPUTFORMAT 'io.decant.hive.DecantOutputFormat'\n\
-         LOCATION {}{};",
-        name.replace('.', "`.`"),
-        columns.collect::<Vec<_>>().join(",\n"),
-        literal(location),
-        if properties.is_empty() { properties } else { format!("\nTBLPROPERTIES (\n{properties}\n)") }
-    )
+/// What a statement says besides the table's name and place.
+pub struct Statement<'a> {
+    pub columns: &'a [Column],
+    pub properties: &'a [(String, String)],
+    /// Hive's own SerDe reads the lines.
+    pub is_json: bool,
+}
+
+/// The keys of the `key=value` folders that every one of these files lies in, below the location.
+pub fn partition_keys<'a>(files: impl Iterator<Item = &'a str>, location: &str) -> Vec<String> {
+    let own = base_name(location.trim_end_matches('/'));
+    let keys_of = |file: &str| -> Vec<String> {
+        let folders = file.rsplit('/').skip(1).take_while(|folder| *folder != own);
+        let mut keys: Vec<_> = folders.map_while(|folder| Some(folder.split_once('=')?.0.to_owned())).collect();
+        keys.reverse();
+        keys
+    };
+    let all: BTreeSet<_> = files.map(keys_of).collect();
+    let is_plain = |keys: &&Vec<String>| all.len() == 1 && keys.iter().all(|key| identifier(key).as_ref() == Some(key));
+    all.first().filter(is_plain).cloned().unwrap_or_default()
+}
+
+pub fn create_table(name: &str, table: &Statement, partition_keys: &[String], location: &str) -> String {
+    let widest = table.columns.iter().map(|column| column.name.len() + 2).max().unwrap_or(0).min(32);
+    let columns: Vec<_> = table
+        .columns
+        .iter()
+        .map(|column| format!("  {:widest$} {}", format!("`{}`", column.name), column.kind))
+        .collect();
+    let mut sql = format!("CREATE EXTERNAL TABLE `{}` (\n{}\n)\n", name.replace('.', "`.`"), columns.join(",\n"));
+    if !partition_keys.is_empty() && table.columns.iter().all(|column| !partition_keys.contains(&column.name)) {
+        sql += &format!(
+            "PARTITIONED BY ({})\n",
+            partition_keys.iter().map(|key| format!("`{key}` STRING")).collect::<Vec<_>>().join(", ")
+        );
+    }
+    let [serde, input, output] = if table.is_json { JSON_CLASSES } else { CLASSES };
+    sql += &format!(
+        "ROW FORMAT SERDE '{serde}'\nSTORED AS INPUTFORMAT  '{input}'\n          OUTPUTFORMAT '{output}'\nLOCATION {}",
+        literal(location)
+    );
+    let properties: Vec<_> =
+        table.properties.iter().map(|(key, value)| format!("  {}={}", literal(key), literal(value))).collect();
+    if !properties.is_empty() {
+        sql += &format!("\nTBLPROPERTIES (\n{}\n)", properties.join(",\n"));
+    }
+    sql + ";"
 }

@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::format::delimited::Delimited;
 use crate::property::{Key, Pairs};
+use crate::schema::Type;
 use crate::table::{Definition, Table};
 
 pub struct Given {
@@ -11,6 +12,15 @@ pub struct Given {
     /// A table of one column, for what does not depend on the columns.
     pub table: Table,
     pub(super) delimited: Delimited,
+    /// From a layout, one for each of `decant.fields`.
+    pub columns: Vec<ListedColumn>,
+}
+
+#[derive(Clone)]
+pub struct ListedColumn {
+    pub name: String,
+    /// `None`: as its values suggest.
+    pub kind: Option<Type>,
 }
 
 impl Given {
@@ -20,11 +30,19 @@ impl Given {
             delimited: Delimited::new(&table.columns, &table.properties, table.text.clone())?,
             table,
             definition,
+            columns: Vec::new(),
         })
     }
 
     pub(super) fn has(&self, key: &Key) -> bool {
         self.table.properties.is_given(key)
+    }
+
+    /// The same for the text of a workbook's sheets.
+    pub(super) fn of_sheets(&self) -> Result<Self> {
+        let table = self.table.of_sheets()?;
+        let delimited = Delimited::of_sheets(&table.columns, &table.properties, table.text.clone())?;
+        Ok(Self { definition: self.definition.clone(), table, delimited, columns: Vec::new() })
     }
 
     /// The same with more properties.
@@ -38,6 +56,8 @@ impl Given {
 pub struct Findings {
     pub properties: Pairs,
     pub notes: Vec<String>,
+    /// The notes that only the user can answer.
+    pub questions: Vec<String>,
 }
 
 impl Findings {
@@ -51,6 +71,11 @@ impl Findings {
 
     pub(super) fn value(&self, key: &Key) -> Option<&str> {
         self.properties.iter().find(|(spelt, _)| key.names().any(|name| name == spelt)).map(|(_, value)| value.as_str())
+    }
+
+    pub(super) fn ask(&mut self, question: String) {
+        self.questions.push(question.clone());
+        self.note(question);
     }
 
     pub(super) fn note(&mut self, note: impl Into<String>) {

@@ -4,9 +4,6 @@ use super::sample::Sample;
 use crate::wrapping::Selection;
 use std::collections::BTreeSet;
 
-/// Up to this many members are picked by their names.
-const MOST_LISTED: usize = 3;
-
 pub struct Globs {
     /// `None` if the table's files are no archives.
     pub text: Option<String>,
@@ -14,8 +11,7 @@ pub struct Globs {
     pub takes_others: bool,
 }
 
-/// `has_unseen` says that archives hold members which were not sampled, so that a wildcard could take them in.
-pub fn choose(own: &[&Sample], others: &[&Sample], has_unseen: bool) -> Globs {
+pub fn choose(own: &[&Sample], others: &[&Sample]) -> Globs {
     let paths: BTreeSet<_> = own.iter().filter_map(|sample| sample.member.path.as_deref()).collect();
     let names: BTreeSet<_> =
         paths.iter().map(|path| literal(path.rsplit(['/', '\\', '!']).next().unwrap_or(path))).collect();
@@ -23,8 +19,7 @@ pub fn choose(own: &[&Sample], others: &[&Sample], has_unseen: bool) -> Globs {
     let takes_others =
         |globs: &str| others.iter().any(|other| other.member.path.as_ref().is_none_or(|path| matches(globs, path)));
 
-    let by_pattern =
-        (names.len() > MOST_LISTED && !has_unseen).then(|| listed(names.iter().map(|name| with_any_number(name))));
+    let by_pattern = Some(listed(names.iter().map(|name| with_any_number(name))));
     let by_pattern = by_pattern.filter(|globs| paths.iter().all(|path| matches(globs, path)));
     let by_path = listed(paths.iter().map(|path| literal(path)));
     let exact = by_pattern

@@ -16,6 +16,8 @@ pub struct Sheet<'a> {
     pub block: Block<'a>,
     pub syntax: &'a Syntax,
     pub width: usize,
+    /// A record of two or more fields may have fewer than that.
+    pub is_ragged: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +69,10 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn is_regular(&self, record: Record) -> bool {
-        record.fields as usize == self.width && !record.is_malformed && !self.block.is_empty_row(record)
+        let fields = record.fields as usize;
+        (fields == self.width || self.is_ragged && fields > 1 && fields < self.width)
+            && !record.is_malformed
+            && !self.block.is_empty_row(record)
     }
 
     /// Look-alike: a row of lone dashes for missing values.

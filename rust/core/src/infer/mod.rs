@@ -4,6 +4,7 @@
 //! together, and `grouping` sorts outlines into tables. `proposal` gives each its columns and properties, with `types`
 //! and `globs`. All of that is a guess: the reader then tries the table on the samples, and has the last word.
 
+mod columns;
 mod dates;
 pub mod ddl;
 mod given;
@@ -15,11 +16,14 @@ mod numbers;
 mod outline;
 mod proposal;
 mod sample;
+mod shape;
+mod spellings;
+mod strictness;
 mod syntax;
 mod tables;
 mod types;
 
-pub use given::Given;
+pub use given::{Given, ListedColumn};
 pub use outline::Outline;
 pub use proposal::Proposal;
 pub use sample::Sample;

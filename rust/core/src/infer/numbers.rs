@@ -14,8 +14,10 @@ pub const MARKS: [Marks; 7] = [
     Marks { decimal: '.', group: Some(' ') },
     Marks { decimal: '.', group: Some('\'') },
 ];
-/// Room for the decimals of rows beyond the sample, where their number varies.
-const SPARE_SCALE: usize = 4;
+/// Room for the decimals of later rows.
+const SPARE_SCALE: usize = 2;
+/// So many decimals come from a binary fraction, such as 0.30000000000000004.
+const DIGITS_OF_BINARY_NOISE: usize = 13;
 const MOST_DIGITS: usize = 38;
 /// Each leaves room for numbers a thousand times as large.
 const DIGITS_FOR_INT: usize = 6;
@@ -48,7 +50,12 @@ pub fn number_type(values: &[&[u8]], marks: Marks, is_whole: bool) -> Option<Typ
             Type::BigInt
         });
     }
-    if !is_whole && scales.len() > 1 {
+    if scale >= DIGITS_OF_BINARY_NOISE && values.iter().all(|value| survives_as_double(value, marks)) {
+        return Some(Type::Double);
+    }
+    // Only an exporter that pads with zeros shows how many decimals it can have.
+    let is_padded = scales.len() == 1 && values.iter().any(|value| value.ends_with(b"0"));
+    if !is_padded {
         scale += SPARE_SCALE.min(MOST_DIGITS.saturating_sub(digits + scale));
     }
     let precision = if digits + scale <= DIGITS_FOR_NARROW_DECIMAL { 18 } else { 38 };
@@ -59,7 +66,10 @@ pub fn number_type(values: &[&[u8]], marks: Marks, is_whole: bool) -> Option<Typ
 fn is_code(text: &[u8], number: &Number) -> bool {
     let has_bare_exponent =
         number.exponent.is_some() && number.fraction.is_none() && !text[1..].iter().any(|byte| b"+-".contains(byte));
-    has_bare_exponent || text[0] == b'+' || matches!(number.whole[..], [b'0', _, ..]) || number.fraction == Some(b"")
+    has_bare_exponent
+        || text[0] == b'+' && number.fraction.is_none()
+        || matches!(number.whole[..], [b'0', _, ..])
+        || number.fraction == Some(b"")
 }
 
 pub fn as_double(value: &[u8], marks: Marks) -> Option<f64> {

@@ -3,12 +3,20 @@
 use super::given::{Findings, Given};
 use super::labels::{Guess, Sheet, is_missing};
 use super::sample::{Sample, Text};
-use super::syntax;
+use super::shape::Shape;
+use crate::error::Result;
 use crate::error::shown;
-use crate::format::delimited::{SEPARATORS, is_spaced, separator_line};
-use crate::property::catalog::{CHARSET, DIALECT, FOOTER_COUNT, HEADER_COUNT};
+use crate::format::delimited::{HEADER_SEARCH, SEPARATORS, is_spaced, separator_line};
+use crate::property::catalog::{CHARSET, COMMENT, DIALECT, FOOTER_COUNT, HEADER_COUNT, RAGGED, SEPARATOR, TRAILER};
 use crate::text::{Block, Excerpt, Index, Record, Syntax, rows_affected, scan};
 use std::borrow::Cow;
+
+#[derive(Clone, PartialEq)]
+pub struct Trailer {
+    pub start: String,
+    /// The number of rows follows that.
+    pub counts_rows: bool,
+}
 
 const FOOTER_WORDS: [&str; 6] = ["total", "trailer", "end of", "eof", "record count", "row count"];
 
@@ -23,19 +31,55 @@ pub struct Outline<'a> {
     pub(super) width: usize,
     /// What a table must declare besides the separator and the header.
     pub(super) findings: Findings,
-    /// Its last record looks like a footer.
-    pub(super) has_footer: bool,
+    /// What its last record starts with, if that looks like a trailer, as a regular expression.
+    pub(super) trailer: Option<Trailer>,
+    pub is_fixed: bool,
+    is_ragged: bool,
+    /// From a web server's `#Fields:`.
+    pub(super) listed_names: Option<Vec<String>>,
     text: Vec<u8>,
     index: Index,
     rows: Vec<Record>,
 }
 
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).filter(|line| !line.is_empty()).take(1000)
+}
+
+/// Lines of `#` at the start. Look-alikes: the header `#,name`, and a column of colours such as `#ff0000`.
+fn has_comments(text: &[u8]) -> bool {
+    let marks = |line: &[u8]| line.iter().filter(|byte| SEPARATORS.contains(&&[**byte][..])).count();
+    let Some(first_data) = lines(text).find(|line| !line.starts_with(b"#")) else { return false };
+    let mut opening = lines(text).take_while(|line| line.starts_with(b"#"));
+    opening.any(|line| marks(line) != marks(first_data) || marks(line) == 0 && line.contains(&b' '))
+}
+
+fn listed_names(text: &[u8]) -> Option<Vec<String>> {
+    let names =
+        lines(text).take_while(|line| line.starts_with(b"#")).find_map(|line| line.strip_prefix(b"#Fields:"))?;
+    Some(String::from_utf8_lossy(names).split_whitespace().map(String::from).collect())
+}
+
 impl<'a> Outline<'a> {
-    pub(super) fn new(given: &Given, sample: &'a Sample, text: Text) -> Self {
-        let announced = separator_line(&text.bytes).filter(|_| !given.table.text.is_literal);
-        let separator = announced.as_ref().map(|line| line.separator).or(given.delimited.separator.as_deref());
+    pub(super) fn new(given: &Given, sample: &'a Sample, text: Text) -> Result<Self> {
+        let announced =
+            separator_line(&text.bytes).filter(|_| !given.table.text.is_literal && !sample.member.is_sheet());
         let bytes = &text.bytes[announced.as_ref().map_or(0, |line| line.length)..];
-        let fit = syntax::find(given, Excerpt { bytes, reaches_end: sample.is_whole }, separator);
+        let mut findings = Findings::default();
+        if text.must_declare {
+            findings.set(&CHARSET.key, &text.charset.name);
+        }
+        if !given.has(&COMMENT.key) && has_comments(bytes) {
+            findings.set(&COMMENT.key, "#");
+        }
+        let mut own = given.with(&findings.properties)?;
+        if sample.member.is_sheet() {
+            own = own.of_sheets()?;
+        }
+        let given = &own;
+        let separator = announced.as_ref().map(|line| line.separator).or(given.delimited.separator.as_deref());
+        let Shape { fit, cut_text } = Shape::find(given, Excerpt { bytes, reaches_end: sample.is_whole }, separator)?;
+        findings.properties.extend(fit.findings.properties);
         let mut outline = Self {
             sample,
             charset: format!("{}{}", text.charset.name, if text.has_bom { " with BOM" } else { "" }),
@@ -43,24 +87,45 @@ impl<'a> Outline<'a> {
             width: fit.width,
             header: None,
             skipped: 0,
-            has_footer: false,
-            findings: fit.findings,
-            text: bytes.into(),
+            is_fixed: cut_text.is_some(),
+            is_ragged: false,
+            trailer: None,
+            findings: Findings { properties: findings.properties, ..fit.findings },
+            text: cut_text.unwrap_or_else(|| bytes.into()),
             index: Index::default(),
             rows: Vec::new(),
+            listed_names: listed_names(bytes),
         };
-        if text.must_declare {
-            outline.findings.set(&CHARSET.key, &text.charset.name);
-        }
         outline.scan();
+        outline.allow_short_records(given);
         let header = outline.choose_header(given);
-        if separator.is_none() {
+        if separator.is_none() && !outline.is_fixed {
             outline.take_spaces_into_separator(header);
         }
         outline.take_rows(given, header);
         outline.drop_footer(given);
         outline.drop_spare_fields();
-        outline
+        Ok(outline)
+    }
+
+    /// Rows may lack their last fields. A row that is longer than the first is another matter: a value in it may hold
+    /// the separator.
+    fn allow_short_records(&mut self, given: &Given) {
+        let block = self.sheet().block;
+        let wanted = block.filled().filter(|&(_, record)| given.table.text.takes(block.text_of(record)));
+        let widths: Vec<_> = wanted.map(|(_, record)| record.fields as usize).collect();
+        let widest = widths.iter().copied().max().unwrap_or(1);
+        // What is narrow at the ends is a title or a footer.
+        let inner =
+            &widths[widths.iter().position(|&width| width >= self.width).unwrap_or(0)..widths.len().saturating_sub(1)];
+        let is_uneven = inner.iter().any(|&width| width > 1 && width != self.width);
+        if self.sample.member.is_sheet() {
+            (self.width, self.is_ragged) = (widest, true);
+        } else if is_uneven && inner.first() == Some(&widest) {
+            (self.width, self.is_ragged) = (widest, true);
+            self.findings.set(&RAGGED.key, "true");
+            self.findings.note("Some records have fewer fields than the first. Their last columns will be NULL.");
+        }
     }
 
     fn scan(&mut self) {
@@ -70,10 +135,16 @@ impl<'a> Outline<'a> {
             usize::MAX,
             &mut self.index,
         );
+        self.index.drop_comments();
     }
 
     fn sheet(&self) -> Sheet<'_> {
-        Sheet { block: Block { text: &self.text, index: &self.index }, syntax: &self.syntax, width: self.width }
+        Sheet {
+            block: Block { text: &self.text, index: &self.index },
+            syntax: &self.syntax,
+            width: self.width,
+            is_ragged: self.is_ragged,
+        }
     }
 
     /// The values of one field in the data rows. A spelling of NULL keeps its quotes, which make it text.
@@ -116,19 +187,38 @@ impl<'a> Outline<'a> {
         {
             self.syntax.is_spaced = true;
             self.scan();
+        } else if is_candidate
+            && header.is_none()
+            && sheet.block.filled().all(|(_, record)| is_spaced(sheet.block, record))
+        {
+            // Without a header the reader does not look for the spaces.
+            self.findings.set(&SEPARATOR.key, String::from_utf8_lossy(self.syntax.separator()) + " ");
+            self.syntax.is_spaced = true;
+            self.scan();
         }
     }
 
     fn take_rows(&mut self, given: &Given, header: Option<usize>) {
         let sheet = self.sheet();
-        let skipped = header.map_or(given.table.text.header_count, |number| number + 1);
+        let is_taken = |record| self.is_fixed || given.table.text.takes(sheet.block.text_of(record));
+        let titles = || {
+            sheet
+                .records()
+                .iter()
+                .take(HEADER_SEARCH)
+                .position(|&record| sheet.is_regular(record) || !is_taken(record))
+                .unwrap_or(0)
+        };
+        let counted = if given.has(&HEADER_COUNT.key) { given.table.text.header_count } else { titles() };
+        let skipped = header.map_or(counted, |number| number + 1);
         let header = header.and_then(|number| sheet.records().get(number).copied());
-        let may_be_ruled = given.delimited.dialect.ruled_header || !given.has(&DIALECT.key);
+        let may_be_ruled = given.delimited.rules.dialect.ruled_header || !given.has(&DIALECT.key);
         let is_ruled = header.is_some() && may_be_ruled && sheet.is_sqlcmd_rule(skipped);
         let is_header_copy =
             |record| header.is_some_and(|header| sheet.block.text_of(record).ends_with(sheet.block.text_of(header)));
         let below = sheet.records().iter().copied().skip(skipped + usize::from(is_ruled));
-        let rows = below.filter(|&record| sheet.is_regular(record) && !is_header_copy(record)).collect();
+        let rows =
+            below.filter(|&record| sheet.is_regular(record) && is_taken(record) && !is_header_copy(record)).collect();
         let names =
             |header| (0..self.width).map(|field| String::from_utf8_lossy(&sheet.value(header, field)).into()).collect();
         self.header = header.map(names);
@@ -146,7 +236,9 @@ impl<'a> Outline<'a> {
         let below = self.sheet().block.filled().filter(|(number, _)| *number >= self.skipped);
         let last_first: Vec<_> = below.rev().map(|(_, record)| record).collect();
         let count = match last_first.first() {
-            Some(&last) if !given.has(&FOOTER_COUNT.key) => self.guess_footer_count(last),
+            Some(&last) if !given.has(&FOOTER_COUNT.key) && !given.has(&TRAILER.key) && !self.is_fixed => {
+                self.guess_footer_count(last)
+            }
             _ => given.table.text.footer_count,
         };
         if let Some(first_dropped) = count.checked_sub(1).and_then(|before| last_first.get(before)) {
@@ -159,22 +251,26 @@ impl<'a> Outline<'a> {
         let first = String::from_utf8_lossy(&sheet.value(last, 0)).trim().to_lowercase();
         let starts_with =
             |word: &&str| first.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
-        let line = sheet.block.text_of(last);
-        if rows_affected(line).is_some() || !FOOTER_WORDS.iter().any(starts_with) {
+        let line = String::from_utf8_lossy(sheet.block.text_of(last));
+        let (start, rest) =
+            line.split_at(line.find(|character: char| character.is_ascii_digit()).unwrap_or(line.len()));
+        let number =
+            rest.split(|character: char| !character.is_ascii_digit()).next().and_then(|digits| digits.parse().ok());
+        let could_be_row = sheet.is_regular(last) && last.fields as usize == self.width;
+        let counts_rows =
+            number == Some(self.rows.len() - usize::from(self.rows.last() == Some(&last))) && !start.is_empty();
+        if rows_affected(line.as_bytes()).is_some()
+            || !(FOOTER_WORDS.iter().any(starts_with) || counts_rows && !could_be_row)
+        {
             return 0;
         }
-        let line = shown(line);
-        let could_be_row = sheet.is_regular(last);
-        self.has_footer = true;
         // A record that could be a row is never dropped on a guess.
-        if could_be_row {
-            self.findings.note(format!(
-                "If the last record {line} is a footer that every member has, add -p decant.footer.count=1."
-            ));
+        if could_be_row || self.sample.member.is_sheet() {
+            let line = shown(&*line);
+            self.findings.ask(format!("If the last record {line} is a footer that every member has, add -p decant.footer.count=1; if it is a row, 0."));
             return 0;
         }
-        self.findings.note(format!("The last record {line} is taken for a footer that every member has."));
-        self.findings.set(&FOOTER_COUNT.key, "1");
+        self.trailer = Some(Trailer { start: format!("^{}", regex::escape(start)), counts_rows });
         1
     }
 

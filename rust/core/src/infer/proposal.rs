@@ -6,10 +6,11 @@ use super::grouping::{distinct_keys, keys_of};
 use super::identifiers::column_names;
 use super::outline::Outline;
 use super::sample::Sample;
-use super::types::{Chooser, Values};
+use super::spellings::Values;
+use super::types::Chooser;
 use crate::error::{Result, printable};
 use crate::format::delimited::loosely;
-use crate::property::catalog::{COLUMN_HEADER, FOOTER_COUNT, HEADER, HEADER_COUNT, MEMBERS, SEPARATOR};
+use crate::property::catalog::{COLUMN_HEADER, FOOTER_COUNT, HEADER, HEADER_COUNT, MEMBERS, SEPARATOR, TRAILER};
 use crate::scan::Query;
 use crate::schema::{Column, Type};
 use crate::table::{Definition, Table};
@@ -44,10 +45,15 @@ struct Headers {
 
 impl Headers {
     fn of(given: &Given, members: &[Outline]) -> Self {
-        let texts = members[0].header.clone().unwrap_or_else(|| vec![String::new(); members[0].width]);
+        let first = &members[0];
+        let listed =
+            first.listed_names.clone().or(Some(given.columns.iter().map(|column| column.name.clone()).collect()));
+        let listed = listed.filter(|names| names.len() == first.width);
+        let has_header = first.header.is_some() && listed.is_none() && !first.is_fixed;
+        let texts = listed.or(first.header.clone()).unwrap_or_else(|| vec![String::new(); first.width]);
         let mut headers = Self {
             keys: keys_of(&texts),
-            are_names: distinct_keys(&texts).is_some() && given.delimited.looks_for_names(),
+            are_names: has_header && distinct_keys(&texts).is_some() && given.delimited.looks_for_names(),
             keys_of_members: members
                 .iter()
                 .map(|member| keys_of(member.header.as_deref().unwrap_or_default()))
@@ -84,9 +90,13 @@ impl<'a> Proposal<'a> {
                 let has_semicolons = members[0].syntax.separator().starts_with(b";");
                 let mut chooser =
                     Chooser { given, is_whole: typing == Typing::OfAllRows, has_semicolons, findings: &mut found };
-                chooser.types(&values_of_columns(&headers, &names, &members))
+                chooser.types(values_of_columns(&headers, &names, &members))
             }
         };
+        let kinds = kinds
+            .into_iter()
+            .enumerate()
+            .map(|(number, kind)| given.columns.get(number).and_then(|listed| listed.kind.clone()).unwrap_or(kind));
         let columns = names.iter().zip(kinds).map(|(name, kind)| Column::new(name, kind)).collect();
         let mut proposal = Self { members, columns, findings: after_the_users(given, found), takes_others: false };
         if headers.are_names && !given.has(&HEADER_COUNT.key) {
@@ -119,7 +129,7 @@ impl<'a> Proposal<'a> {
         Ok(self.members.iter().all(|member| member.sample.reader(query.clone()).open_first_member().is_ok()))
     }
 
-    pub(super) fn pick_members(&mut self, all: &[Sample], has_unseen: bool) {
+    pub(super) fn pick_members(&mut self, all: &[Sample]) {
         let is_own = |sample: &&Sample| self.members.iter().any(|member| std::ptr::eq(member.sample, *sample));
         let (own, others): (Vec<_>, Vec<_>) = all.iter().partition(is_own);
         let is_in_other_archive = |other: &&&Sample| {
@@ -131,7 +141,7 @@ impl<'a> Proposal<'a> {
                 "{file} has no member of this table, which fails its queries. Move it to another folder."
             ));
         }
-        let globs = globs::choose(&own, &others, has_unseen);
+        let globs = globs::choose(&own, &others);
         self.takes_others = globs.takes_others;
         if globs.takes_others {
             self.findings.note(
@@ -149,7 +159,12 @@ fn findings_of_members(given: &Given, members: &[Outline]) -> Findings {
     let mut found = Findings::default();
     let separator = members[0].syntax.separator();
     let is_shared = members.iter().all(|member| member.syntax.separator() == separator && !member.syntax.is_spaced);
-    if is_shared && !separator.is_empty() && given.delimited.separator.is_none() {
+    if is_shared
+        && !separator.is_empty()
+        && !members[0].is_fixed
+        && !members[0].sample.member.is_sheet()
+        && given.delimited.separator.is_none()
+    {
         found.set(&SEPARATOR.key, String::from_utf8_lossy(separator));
     }
     found.properties.extend(members.iter().flat_map(|member| member.findings.properties.clone()));
@@ -158,20 +173,33 @@ fn findings_of_members(given: &Given, members: &[Outline]) -> Findings {
             found.note(note);
         }
     }
-    let with_footer = members.iter().find(|member| member.has_footer);
-    if let Some(bare) = with_footer.and(members.iter().find(|member| !member.has_footer)) {
-        found.unset(&FOOTER_COUNT.key);
-        let bare = &bare.sample.member;
-        found.note(format!(
-            "{bare} has no footer, so a footer count would drop one of its rows. Give it a table of its own."
-        ));
-    }
+    found.questions =
+        members.iter().flat_map(|member| member.findings.questions.clone()).take(MOST_NOTES_ON_MEMBERS).collect();
+    settle_trailer(members, &mut found);
     found
+}
+
+fn settle_trailer(members: &[Outline], found: &mut Findings) {
+    let Some(first) = members.iter().find_map(|member| member.trailer.as_ref()) else { return };
+    let has_it = |member: &&Outline| {
+        !member.sample.is_whole || member.trailer.as_ref().is_some_and(|own| own.start == first.start)
+    };
+    if let Some(bare) = members.iter().find(|member| !has_it(member)) {
+        return found
+            .note(format!("{} does not end as the others do. Give it a table of its own.", bare.sample.member));
+    }
+    let count_rows = members.iter().flat_map(|member| &member.trailer).all(|own| own.counts_rows);
+    found.set(&TRAILER.key, first.start.clone() + if count_rows { r"(?<rows>\d+)" } else { "" });
 }
 
 fn settle_header(headers: &Headers, names: &[String], members: &[Outline], found: &mut Findings) {
     if !headers.are_names {
-        found.set(&HEADER.key, "position");
+        if !members[0].is_fixed {
+            found.set(&HEADER.key, "position");
+        }
+        if members[0].header.is_some() && distinct_keys(&headers.texts).is_none() {
+            found.note("A name in the header is blank or repeated, so fields go to columns by position.");
+        }
         if members[0].skipped > 0 {
             found.set(&HEADER_COUNT.key, members[0].skipped.to_string());
         }
@@ -219,5 +247,5 @@ fn after_the_users(given: &Given, found: Findings) -> Findings {
             properties.push((key, value));
         }
     }
-    Findings { properties, notes: found.notes }
+    Findings { properties, notes: found.notes, questions: found.questions }
 }

@@ -1,10 +1,11 @@
 //! The first bytes of a member, and their text.
 
 use super::given::Given;
+use crate::batch::View;
 use crate::charset::{Charset, Decoder, UTF8_BOM, Unicode};
 use crate::error::{Error, Result, shown};
 use crate::property::catalog::CHARSET;
-use crate::scan::{Query, Reader};
+use crate::scan::{Counts, Query, Reader};
 use crate::wrapping::{Content, ContentReader, Member, OneMember};
 use std::io::Read;
 use std::sync::Arc;
@@ -54,12 +55,31 @@ impl Sample {
     }
 
     /// Reads the sample as if it were all of its member.
-    pub fn reader(&self, query: Arc<Query>) -> Reader<OneMember<'_>> {
+    pub(super) fn reader(&self, query: Arc<Query>) -> Reader<OneMember<'_>> {
         Reader::of_members(query, OneMember::new(self.member.clone(), &self.bytes), &self.member.file)
     }
 
+    /// Gives each batch to `take`. An error at the end of a sample that is cut short does not count.
+    pub fn read(&self, query: &Arc<Query>, mut take: impl FnMut(&View) -> std::io::Result<()>) -> Result<Counts> {
+        let mut reader = self.reader(query.clone());
+        loop {
+            match reader.next_batch() {
+                Ok(Some(view)) => take(&view)?,
+                Ok(None) => return Ok(reader.counts()),
+                Err(error) => {
+                    return if !self.is_whole && reader.members.unread.is_empty() {
+                        Ok(reader.counts())
+                    } else {
+                        Err(error)
+                    };
+                }
+            }
+        }
+    }
+
     pub(super) fn text(&self, given: &Given) -> Result<Text> {
-        let mut charset = given.table.text.charset.of_member(&self.bytes);
+        let declared = if self.member.is_sheet() { &Unicode::Utf8.into() } else { &given.table.text.charset };
+        let mut charset = declared.of_member(&self.bytes);
         let must_declare = charset.is_misdeclared() && !given.has(&CHARSET.key);
         if let Some(wide) = Unicode::of_nuls(&self.bytes).filter(|_| must_declare) {
             charset = wide.into();
@@ -101,10 +121,11 @@ impl Sample {
             let Some(charset) = Charset::named(name, &given.definition.charsets)? else { continue };
             let Ok(text) = String::from_utf8(self.decode(&charset)?) else { continue };
             let example = example_of(&text);
-            if !example.chars().any(|character| character.is_control() && !"\t\x01".contains(character)) {
-                let alike = if shown_already.contains(&example) { "  (the same here)" } else { "" };
-                question += &format!("\n  -p serialization.encoding={name:<12}  {}{alike}", shown(&example));
-                shown_already.push(example);
+            if !shown_already.contains(&text)
+                && !example.chars().any(|character| character.is_control() && !"\t\x01".contains(character))
+            {
+                question += &format!("\n  -p serialization.encoding={name:<12}  {}", shown(&example));
+                shown_already.push(text);
             }
         }
         if shown_already.is_empty() {

@@ -3,8 +3,9 @@
 use super::given::{Findings, Given};
 use crate::error::shown;
 use crate::property::Key;
-use crate::property::catalog::{ESCAPE, QUOTE, RECORD_END};
+use crate::property::catalog::{ESCAPE, QUOTE, RECORD_END, SEPARATOR_RUNS};
 use crate::text::{Block, Escapes, Excerpt, Index, Stop, Syntax, scan};
+use crate::values::datetime;
 use memchr::memmem;
 use std::collections::BTreeMap;
 
@@ -17,7 +18,7 @@ const DELIMITER_MARKS: &[u8] = b"|~^+&#@*!";
 const RECORDS_JUDGED: usize = 5000;
 /// Below this share of even records, a separator is taken to be there by chance.
 const LEAST_SHARE: f64 = 0.4;
-const LEAST_SHARE_WITH_OWN_END: f64 = 0.9;
+const NEARLY_ALL: f64 = 0.9;
 
 pub struct Fit {
     pub syntax: Syntax,
@@ -26,8 +27,17 @@ pub struct Fit {
     pub findings: Findings,
     /// The share of records that have this width and are well formed.
     share: f64,
+    /// The share of records that have the separator at all.
+    separated_share: f64,
     /// Most of the fields that open with a quote also close with one.
     uses_quotes: bool,
+}
+
+impl Fit {
+    pub fn of_cut_text(separator: u8, width: usize, findings: Findings) -> Self {
+        let syntax = Syntax::of_lines(Some(b"\n")).with_fields(&[separator], None);
+        Self { syntax, width, findings, share: 1.0, separated_share: 1.0, uses_quotes: false }
+    }
 }
 
 /// `separator` is set if the user or the text has named it.
@@ -39,10 +49,30 @@ pub fn find(given: &Given, text: Excerpt, separator: Option<&[u8]>) -> Fit {
     {
         fit = own;
     }
-    if fit.findings.value(&QUOTE.key).is_some() {
+    if fit.findings.value(&QUOTE.key) == Some("") {
         fit.findings.note("Double quotes are taken for data, because they do not enclose fields.");
     }
     fit
+}
+
+/// Spaces separate only where they make even records with a number or a date in each. Look-alike: a list of names.
+pub fn find_spaces(given: &Given, text: Excerpt) -> Option<Fit> {
+    let judge = Judge { given, text, separator: None };
+    let mut with_runs = Findings::default();
+    with_runs.set(&SEPARATOR_RUNS.key, "true");
+    let has_figure =
+        |line: &&[u8]| line.split(|&byte| byte == b' ').any(|word| word.first().is_some_and(u8::is_ascii_digit));
+    let lines: Vec<_> = text
+        .bytes
+        .split(|&byte| byte == b'\n')
+        .filter(|line| !line.is_empty() && !given.delimited.syntax(b"").is_comment(line))
+        .take(RECORDS_JUDGED)
+        .collect();
+    let have_figures = lines.len() > 1 && lines.iter().skip(1).all(has_figure);
+    let mut fits = [Findings::default(), with_runs].into_iter().filter_map(|findings| judge.fit(&findings, b" "));
+    // A date and its time are one value.
+    let is_timestamp = lines.last().is_some_and(|line| datetime::parse(line.trim_ascii()).is_some());
+    fits.find(|fit| have_figures && !is_timestamp && fit.width > 1 && fit.share == 1.0)
 }
 
 struct Judge<'a> {
@@ -72,17 +102,28 @@ impl Judge<'_> {
         }
         let swallowed = if index.stop == Stop::OpenQuote { RECORDS_JUDGED } else { 0 };
         let count = block.filled().count() + swallowed;
+        let separated: usize = of_width.range(2..).map(|(_, count)| count).sum();
         let (width, even) = of_width.into_iter().max_by_key(|&(_, count)| count).unwrap_or((1, 0));
-        Fit { syntax, width, findings, uses_quotes: quoting_score > 0, share: even as f64 / count.max(1) as f64 }
+        Fit {
+            syntax,
+            width,
+            findings,
+            uses_quotes: quoting_score > 0,
+            separated_share: separated as f64 / count.max(1) as f64,
+            share: even as f64 / count.max(1) as f64,
+        }
     }
 
-    /// Tries other quoting only where the usual one leaves records malformed.
+    /// Another quoting must make more records even, or as many where only its own quotes enclose fields.
     fn with_best_quoting(&self, findings: &Findings, separator: &[u8]) -> Option<Fit> {
         let usual = self.fit(findings, separator)?;
-        if usual.share == 1.0 || self.given.delimited.quote.is_some() || self.given.delimited.escape.is_some() {
+        if usual.share == 1.0 && usual.uses_quotes
+            || self.given.delimited.quote.is_some()
+            || self.given.delimited.escape.is_some()
+        {
             return Some(usual);
         }
-        let others: [(&Key, &str); 3] = [(&ESCAPE.key, "\\"), (&QUOTE.key, ""), (&QUOTE.key, "'")];
+        let others: [(&Key, &str); 4] = [(&ESCAPE.key, "\\"), (&QUOTE.key, ""), (&QUOTE.key, "'"), (&QUOTE.key, "~")];
         // One broken row is no reason to take every other row's quotes for data.
         let plausible = if usual.uses_quotes { &others[..1] } else { &others };
         let fits = plausible.iter().filter_map(|(key, value)| {
@@ -90,7 +131,10 @@ impl Judge<'_> {
             findings.set(key, *value);
             self.fit(&findings, separator)
         });
-        Some(fits.fold(usual, |best, other| if other.share > best.share && other.width > 1 { other } else { best }))
+        let is_better = |other: &Fit, best: &Fit| {
+            (other.share, other.uses_quotes) > (best.share, best.uses_quotes) && other.width > 1
+        };
+        Some(fits.fold(usual, |best, other| if is_better(&other, &best) { other } else { best }))
     }
 
     fn best(&self, findings: &Findings) -> Fit {
@@ -104,7 +148,7 @@ impl Judge<'_> {
     fn with_best_separator(&self, findings: &Findings) -> Option<Fit> {
         let present = SEPARATORS.into_iter().filter(|separator| self.text.bytes.contains(&separator[0]));
         let mut fits: Vec<_> = present.filter_map(|separator| self.with_best_quoting(findings, separator)).collect();
-        fits.retain(|fit| fit.width > 1 && fit.share >= LEAST_SHARE);
+        fits.retain(|fit| fit.width > 1 && (fit.share >= LEAST_SHARE || fit.separated_share >= NEARLY_ALL));
         fits.sort_by(|one, other| other.share.total_cmp(&one.share));
         let mut fits = fits.into_iter();
         let best = fits.next()?;
@@ -113,7 +157,7 @@ impl Judge<'_> {
             self.longer_separator(&best).and_then(|longer| self.with_best_quoting(findings, longer)).unwrap_or(best);
         if let Some(rival) = rival {
             let rival = shown(rival.syntax.separator());
-            best.findings.note(format!(
+            best.findings.ask(format!(
                 "{rival} splits the records evenly too. If that is the separator, say so with -p field.delim."
             ));
         }
@@ -144,7 +188,7 @@ impl Judge<'_> {
         // One line that ends so by chance makes two huge records, which prove nothing.
         let ends_all = !self.text.reaches_end || self.text.bytes.ends_with(end);
         let is_better = own.share > usual.share || own.width <= usual.width || usual.width == 1;
-        (ends_all && own.width > 1 && own.share > LEAST_SHARE_WITH_OWN_END && is_better).then_some(own)
+        (ends_all && own.width > 1 && own.share > NEARLY_ALL && is_better).then_some(own)
     }
 
     /// Marks such as `&|` before one of the first line ends, with that line end.

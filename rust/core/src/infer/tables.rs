@@ -5,8 +5,9 @@ use super::grouping::group;
 use super::outline::Outline;
 use super::proposal::{Proposal, Typing};
 use super::sample::Sample;
+use super::strictness::kept_promises;
 use crate::error::{Error, Result};
-use crate::property::catalog::{CHARSET, HEADER};
+use crate::property::catalog::{CHARSET, HEADER, REQUIRE};
 use crate::table::Definition;
 
 /// What the samples leave out.
@@ -21,7 +22,9 @@ pub struct Coverage {
 /// One table for each kind of member.
 pub fn tables<'a>(given: &Given, samples: &'a [Sample], coverage: Coverage) -> Result<Vec<Proposal<'a>>> {
     let outlines = samples.iter().filter_map(|sample| outline(given, sample).transpose());
-    let groups = group(outlines.collect::<Result<_>>()?);
+    let outlines = outlines.collect::<Result<Vec<_>>>()?;
+    let has_empty_members = outlines.len() < samples.len();
+    let groups = group(outlines);
     if groups.is_empty() {
         return Err(Error::data("there is no text to inspect: the folder or its files are empty"));
     }
@@ -30,7 +33,13 @@ pub fn tables<'a>(given: &Given, samples: &'a [Sample], coverage: Coverage) -> R
         let is_whole = !coverage.is_partial && members.iter().all(|member| member.sample.is_whole);
         let mut proposal = Proposal::new(given, members, if is_whole { Typing::OfAllRows } else { Typing::OfSample })?;
         if must_pick {
-            proposal.pick_members(samples, coverage.has_foreign_members);
+            proposal.pick_members(samples);
+        }
+        if !given.has(&REQUIRE.key) {
+            let finds_header =
+                proposal.findings.value(&HEADER.key) != Some("position") && !proposal.members[0].is_fixed;
+            let kept = kept_promises(proposal.definition(given), &proposal.members, finds_header, has_empty_members)?;
+            proposal.findings.set(&REQUIRE.key, kept);
         }
         if !is_whole {
             proposal.findings.note("The types come from a sample. `check --columns` tries them on every row.");
@@ -42,10 +51,10 @@ pub fn tables<'a>(given: &Given, samples: &'a [Sample], coverage: Coverage) -> R
 
 /// A table that gives each field of this member as it is.
 pub fn table_of_strings(given: &Given, sample: &Sample) -> Result<Definition> {
-    let outline = Outline::new(given, sample, sample.text(given)?);
+    let outline = Outline::new(given, sample, sample.text(given)?)?;
     let mut proposal = Proposal::new(given, vec![outline], Typing::Strings)?;
     // The next member gets a table of its own, so it need not agree with this one.
-    if !given.has(&HEADER.key) && proposal.findings.value(&HEADER.key).is_none() {
+    if !given.has(&HEADER.key) && proposal.findings.value(&HEADER.key).is_none() && !proposal.members[0].is_fixed {
         proposal.findings.set(&HEADER.key, "optional");
     }
     Ok(proposal.definition(given))
@@ -61,7 +70,7 @@ fn outline<'a>(given: &Given, sample: &'a Sample) -> Result<Option<Outline<'a>>>
         return Ok(None);
     }
     let is_misdeclared = text.charset.is_legacy() && !sample.bytes.is_ascii() && sample.is_utf8(&sample.bytes);
-    let mut outline = Outline::new(given, sample, text);
+    let mut outline = Outline::new(given, sample, text)?;
     if is_misdeclared {
         outline.findings.note(format!(
             "{} is valid UTF-8, which this table would garble. Give it a table of its own.",

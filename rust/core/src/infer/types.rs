@@ -3,20 +3,14 @@
 use super::dates::{Hint, LIKELY_CENTURY_START, Reading, moment_type, readings};
 use super::given::{Findings, Given};
 use super::numbers::{MARKS, are_numbers, as_double, number_type};
+use super::spellings::{Values, is_figure, settle_currency, settle_null_values};
 use crate::error::shown;
 use crate::property::catalog::{CENTURY_START, COLUMN_FORMAT, DATE_FORMAT, DECIMAL_MARK, DIALECT, GROUP_MARK, NULL};
 use crate::schema::Type;
 use crate::values::number::Marks;
 use crate::values::pattern::Pattern;
-use crate::values::{is_null_spelling, trim_spaces};
-use std::borrow::Cow;
+use crate::values::{datetime, is_null_spelling, trim_spaces};
 use std::collections::BTreeSet;
-
-pub struct Values<'a> {
-    pub name: &'a str,
-    /// One list for each exporter, as far as separators and charsets tell them apart.
-    pub exporters: Vec<Vec<Cow<'a, [u8]>>>,
-}
 
 /// A column's values without their spaces, and without those that are NULL.
 struct Filled<'a> {
@@ -57,8 +51,10 @@ pub struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    pub fn types(&mut self, columns: &[Values]) -> Vec<Type> {
-        let null = self.null_text(columns);
+    pub fn types(&mut self, mut columns: Vec<Values>) -> Vec<Type> {
+        let null = self.null_text(&columns);
+        settle_null_values(self.given, &mut columns, &null, self.findings);
+        settle_currency(self.given, &mut columns, &null, self.findings);
         let columns: Vec<_> = columns.iter().map(|column| column.filled(&null)).collect();
         let marks = self.marks(&columns).map(|marks| self.without_unproven_group(marks, &columns));
         if let Some(Marks { decimal, group }) = marks {
@@ -81,6 +77,12 @@ impl Chooser<'_> {
             (self.own_pattern(column.name).and_then(|pattern| moment_type(values, Some(&pattern), Hint::AreDates)))
                 .or_else(|| number_type(values, marks?, self.is_whole))
                 .or_else(|| self.date_type(column));
+        if kind.as_ref().is_some_and(Type::is_number)
+            && values.iter().all(|value| value.len() == 8 && datetime::parse(value).is_some())
+        {
+            let key = COLUMN_FORMAT.key.name_for(column.name);
+            self.findings.note(format!("If {} is a date, add -p {key}=yyyyMMdd.", shown(values[0])));
+        }
         if kind.is_none() {
             self.note_mixed_spellings(column);
         }
@@ -112,16 +114,14 @@ impl Chooser<'_> {
     fn null_text(&mut self, columns: &[Values]) -> Vec<u8> {
         let in_force = self.given.with(&self.findings.properties).ok();
         let in_force = in_force.as_ref().unwrap_or(self.given);
-        let usual = in_force.delimited.spelling.null.clone();
+        let usual = in_force.delimited.rules.spelling.null.clone();
         if in_force.has(&NULL.key) || in_force.has(&DIALECT.key) || columns.iter().any(|column| column.holds(&usual)) {
             return usual;
         }
-        let is_figure = |value: &&[u8]| {
-            value.iter().any(u8::is_ascii_digit) && value.iter().filter(|byte| byte.is_ascii_alphabetic()).count() < 2
-        };
         let stands_for_null = |text: &&[u8]| {
             let holders = columns.iter().filter(|column| column.holds(text));
-            let are_typed: Vec<_> = holders.map(|column| column.filled(text).all.iter().all(is_figure)).collect();
+            let are_typed: Vec<_> =
+                holders.map(|column| column.filled(text).all.iter().all(|value| is_figure(value))).collect();
             are_typed.contains(&true) && (!are_typed.contains(&false) || text.eq_ignore_ascii_case(b"NULL"))
         };
         let spellings: BTreeSet<_> = columns
@@ -137,7 +137,7 @@ impl Chooser<'_> {
     /// The marks that make numbers of the most columns. `None` if two readings do that equally.
     fn marks(&mut self, columns: &[Filled]) -> Option<Marks> {
         if self.given.has(&DECIMAL_MARK.key) || self.given.has(&GROUP_MARK.key) {
-            return Some(self.given.delimited.spelling.marks);
+            return Some(self.given.delimited.rules.spelling.marks);
         }
         let numeric = |marks| columns.iter().filter(move |column| are_numbers(&column.all, marks));
         let counts = MARKS.map(|marks| numeric(marks).count());
@@ -153,7 +153,7 @@ impl Chooser<'_> {
             format!("\n  {}  reads it as {reading}", options(marks))
         };
         let choices = choice(first) + &choice(rival);
-        self.findings.note(format!(
+        self.findings.ask(format!(
             "Numbers such as {} can be read in two ways, so they stay STRING. Choose:{choices}",
             shown(example)
         ));
@@ -170,7 +170,7 @@ impl Chooser<'_> {
             let grouped: Vec<_> = numeric.flatten().filter(|value| count(value, group) > 0).collect();
             if !grouped.is_empty() && grouped.iter().all(|value| count(value, group) + count(value, marks.decimal) == 1)
             {
-                self.findings.note(format!(
+                self.findings.ask(format!(
                     "Nothing proves that the mark in {} groups digits, so such columns stay STRING. If it does, add {}",
                     shown(grouped[0]),
                     options(marks)
@@ -184,7 +184,7 @@ impl Chooser<'_> {
     fn own_pattern(&self, column: &str) -> Option<Pattern> {
         let properties = self.given.definition.properties().ok()?;
         let text = properties.given_for(&COLUMN_FORMAT, column).ok()?.or(properties.given(&DATE_FORMAT).ok()?)?;
-        Pattern::new(&text, properties.given(&CENTURY_START).ok()?.map(|year| year as i64)).ok()
+        Pattern::new(text.split(" | ").next()?, properties.given(&CENTURY_START).ok()?.map(|year| year as i64)).ok()
     }
 
     fn date_type(&mut self, column: &Filled) -> Option<Type> {
@@ -211,19 +211,25 @@ impl Chooser<'_> {
 
     fn ask_for_pattern(&mut self, column: &Filled, possible: &[Reading]) {
         let example = column.all[0];
+        // One answer serves all the columns that are spelt alike.
+        let is_asked =
+            |question: &String| possible.iter().all(|reading| question.contains(&format!("={} ", reading.pattern)));
+        if self.findings.questions.iter().any(is_asked) {
+            return;
+        }
         let mut question = format!(
             "The column {} stays STRING, because {} does not tell which date it is. Choose:",
             column.name,
             shown(example)
         );
         for reading in possible {
-            question += &format!("\n  -p {}={}", COLUMN_FORMAT.key.name_for(column.name), reading.pattern);
+            question += &format!("\n  -p {}={}", DATE_FORMAT.key.name, reading.pattern);
             if !reading.tells_century() {
                 question += &format!(" -p {}={LIKELY_CENTURY_START}", CENTURY_START.key.name);
             }
             question += &format!("  reads it as {}", reading.spelt_out(example).unwrap_or_default());
         }
-        self.findings.note(question);
+        self.findings.ask(question);
     }
 }
 

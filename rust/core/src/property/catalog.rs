@@ -1,6 +1,6 @@
 //! Every property, defined once. Validation, `--help` and the check of the reference page come from here.
 
-use super::key::{Characters, Choice, Count, FLAG, FormatName, Key, Property, Text};
+use super::key::{Characters, Choice, Choices, Count, Expression, FLAG, FormatName, Key, List, Property, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnError {
@@ -34,6 +34,46 @@ pub enum Compression {
     Zip,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Promise {
+    Header,
+    AllFields,
+    LineEnd,
+    Scale,
+    Rows,
+    /// A counted footer is no good row. It is only ever noted, since a line of totals may well be one.
+    Footer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InnerQuotes {
+    Doubled,
+    Bare,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Characters,
+    Bytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sign {
+    Separate,
+    Overpunch,
+}
+
+const FORMATS: Choice<FormatName> = Choice(&[("delimited", FormatName::Delimited), ("fixed", FormatName::Fixed)]);
+const PROMISES: Choices<Promise> = Choices(&[
+    ("header", Promise::Header),
+    ("all.fields", Promise::AllFields),
+    ("line.end", Promise::LineEnd),
+    ("scale", Promise::Scale),
+    ("rows", Promise::Rows),
+]);
+const DOUBLED_OR_BARE: Choice<InnerQuotes> = Choice(&[("doubled", InnerQuotes::Doubled), ("bare", InnerQuotes::Bare)]);
+const UNITS: Choice<Unit> = Choice(&[("characters", Unit::Characters), ("bytes", Unit::Bytes)]);
+const SIGNS: Choice<Sign> = Choice(&[("separate", Sign::Separate), ("overpunch", Sign::Overpunch)]);
 const ON_ERRORS: Choice<OnError> = Choice(&[("fail", OnError::Fail), ("keep", OnError::Keep), ("skip", OnError::Skip)]);
 const HEADER_MODES: Choice<HeaderMode> =
     Choice(&[("auto", HeaderMode::Auto), ("optional", HeaderMode::Optional), ("position", HeaderMode::Position)]);
@@ -48,7 +88,8 @@ const COMPRESSIONS: Choice<Compression> = Choice(&[
 
 const DELIMITED: &[FormatName] = &[FormatName::Delimited];
 /// The formats that make values of their text. Whole lines leave that to their SerDe.
-const WITH_VALUES: &[FormatName] = &[FormatName::Delimited];
+const WITH_VALUES: &[FormatName] = &[FormatName::Delimited, FormatName::Fixed];
+const FIXED: &[FormatName] = &[FormatName::Fixed];
 
 /// Declares each property, and a list of their keys.
 macro_rules! properties {
@@ -59,16 +100,22 @@ macro_rules! properties {
 }
 
 properties!(TABLE_KEYS {
-    DIALECT: Text = Property::new("decant.dialect", Text, "A preset: csv, hive, excel, ssis, bcp, sqlcmd or polybase")
+    FORMAT: Choice<FormatName> = Property::new("decant.format", FORMATS, "delimited or fixed; workbooks need neither")
+        .default("delimited").only(WITH_VALUES);
+    DIALECT: Text = Property::new("decant.dialect", Text, "A preset: csv, hive, excel, ssis, bcp, sqlcmd, polybase, postgres, mysql or adf")
         .default("csv").only(DELIMITED);
     SEPARATOR: Characters = Property::new("field.delim", Characters, "The separator; found for each member if unset")
         .also(&["separatorChar"]).only(DELIMITED);
-    RECORD_END: Characters = Property::new("line.delim", Characters, "The record end; \\n means any of LF, CRLF and CR")
+    RECORD_END: Characters = Property::new("line.delim", Characters, "The record end; \\n means any of LF, CRLF and CR, and LF the first two")
         .default("\\n");
     QUOTE: Characters = Property::new("quoteChar", Characters, "The quote, \" if unset; empty turns quoting off")
         .only(DELIMITED);
     ESCAPE: Characters = Property::new("escapeChar", Characters, "Makes the next character data")
         .also(&["escape.delim"]).only(DELIMITED);
+    SEPARATOR_RUNS: Choice<bool> = Property::new("decant.delim.runs", FLAG, "A run of separators is one, and those at a record's ends are ignored")
+        .default("false").only(DELIMITED);
+    INNER_QUOTES: Choice<InnerQuotes> = Property::new("decant.inner.quotes", DOUBLED_OR_BARE, "doubled, or bare: a quote closes a field only before a delimiter")
+        .default("doubled").only(DELIMITED);
     TRIM: Choice<bool> = Property::new("decant.trim", FLAG, "Strip spaces around strings and their quotes")
         .default("false").only(WITH_VALUES);
     EMPTY_ROWS: Choice<EmptyRows> = Property::new("decant.empty.rows", SKIP_OR_KEEP, "skip or keep lines of bare separators")
@@ -89,18 +136,45 @@ properties!(TABLE_KEYS {
         .default("auto").only(DELIMITED);
     COLUMN_HEADER: Text = Property::new("decant.column.<name>.header", Text, "This column's header text, if not its name")
         .only(DELIMITED);
+    COLUMN_ALIASES: List = Property::new("decant.column.<name>.aliases", List, "Other header texts that name this column")
+        .only(DELIMITED);
+
+    FILES: Text = Property::new("decant.files", Text, "Comma-separated globs that pick the table's files by name");
+    COMMENT: Characters = Property::new("decant.comment", Characters, "Lines that start with this are dropped");
+    RECORDS: Expression = Property::new("decant.records", Expression, "A regular expression; data records without it are skipped");
+    TRAILER: Expression = Property::new("decant.trailer", Expression, "A regular expression for each member's last record, with the groups rows, records and sum_<column>");
+    REQUIRE: Choices<Promise> = Property::new("decant.require", PROMISES, "Any of header, all.fields, line.end, scale and rows");
+
+    FIELDS: List = Property::new("decant.fields", List, "fixed: each column's width, or its positions such as 21-30")
+        .only(FIXED);
+    FIELD_UNIT: Choice<Unit> = Property::new("decant.fields.unit", UNITS, "fixed: characters, or bytes of the declared charset")
+        .default("characters").only(FIXED);
+    RECORD_LENGTH: Count = Property::new("decant.record.length", Count(1..=1 << 26), "fixed: records have this many units and no line ends")
+        .only(FIXED);
+    IMPLIED_DECIMALS: Count = Property::new("decant.column.<name>.implied.decimals", Count(0..=38), "fixed: this many last digits are decimals")
+        .only(FIXED);
+    SIGN: Choice<Sign> = Property::new("decant.column.<name>.sign", SIGNS, "fixed: with overpunch, the last digit carries the sign")
+        .default("separate").only(FIXED);
 
     NULL: Text = Property::new("serialization.null.format", Text, "The unquoted text that is NULL")
         .default("\\N").only(WITH_VALUES);
+    NULL_VALUES: List = Property::new("decant.null.values", List, "Texts that are NULL in columns that are not text")
+        .only(WITH_VALUES);
+    COLUMN_NULL_VALUES: List = Property::new("decant.column.<name>.null.values", List, "Texts that are NULL in this column")
+        .only(WITH_VALUES);
+    CURRENCY: List = Property::new("decant.currency", List, "Signs or codes that a number may carry; once set, (5) and 5- are negative")
+        .only(WITH_VALUES);
+    LOCALE: Text = Property::new("decant.locale", Text, "A language tag for the names of months and days in patterns")
+        .only(WITH_VALUES);
     DECIMAL_MARK: Characters = Property::new("decant.decimal.mark", Characters, "The decimal mark")
         .default(".").only(WITH_VALUES);
     GROUP_MARK: Characters = Property::new("decant.group.mark", Characters, "The mark between groups of three digits")
         .only(WITH_VALUES);
-    DATE_FORMAT: Text = Property::new("decant.date.format", Text, "A Java date pattern such as dd.MM.yyyy")
+    DATE_FORMAT: Text = Property::new("decant.date.format", Text, "Java date patterns such as dd.MM.yyyy, or seconds, millis or excel, joined by ' | '")
         .only(WITH_VALUES);
     COLUMN_FORMAT: Text = Property::new("decant.column.<name>.format", Text, "This column's date pattern")
         .only(WITH_VALUES);
-    TIMESTAMP_FORMATS: Text = Property::new("timestamp.formats", Text, "Comma-separated patterns to try first for timestamps")
+    TIMESTAMP_FORMATS: List = Property::new("timestamp.formats", List, "Comma-separated patterns to try first for timestamps")
         .only(WITH_VALUES);
     CENTURY_START: Count = Property::new("decant.century.start", Count(0..=9900), "The first of the hundred years that two digits stand for")
         .only(WITH_VALUES);

@@ -3,7 +3,7 @@
 //! Code asks a dialect what it does, never which one it is.
 
 use super::catalog::{
-    CENTURY_START, CHARSET_CHECK, EMPTY_ROWS, HEADER, NULL, QUOTE, RAGGED, RECORD_END, SEPARATOR, TRIM,
+    CENTURY_START, CHARSET_CHECK, EMPTY_ROWS, ESCAPE, HEADER, NULL, QUOTE, RAGGED, RECORD_END, SEPARATOR, TRIM,
 };
 use super::key::Key;
 
@@ -11,6 +11,10 @@ use super::key::Key;
 pub enum BinarySpelling {
     Base64,
     Hexadecimal,
+    /// Hexadecimal after `\x`.
+    Bytea,
+    /// The bytes themselves.
+    Raw,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +22,21 @@ pub enum BooleanSpelling {
     Words,
     /// 1 and 0, which is all that SQL Server's bulk loaders take for a `bit`.
     Bits,
+    /// t and f.
+    Letters,
+}
+
+/// What the character after an escape stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EscapeStyle {
+    /// Itself.
+    Plain,
+    /// The same for a quote and an escape. Before anything else, the escape is data.
+    OnlyQuotes,
+    /// As in C: `b f n r t v`, and a byte in octal or after `x`.
+    LikeC,
+    /// `0 b n r t Z`.
+    LikeMysql,
 }
 
 type Preset = (&'static Key, &'static str);
@@ -44,6 +63,13 @@ pub struct Dialect {
     pub row_count_trailer: bool,
     /// Its exporter quotes only if told to, so quotes that nothing calls for may be data.
     pub doubts_needless_quotes: bool,
+    pub escapes: EscapeStyle,
+    /// A last line `\.` ends the data.
+    pub has_end_mark: bool,
+    /// Only LF ends a record, unless the table says otherwise, and a CR before it is data.
+    pub ends_in_lf: bool,
+    /// `0000-00-00` is NULL.
+    pub has_zero_dates: bool,
     pub binary: BinarySpelling,
 
     pub is_writable: bool,
@@ -63,9 +89,11 @@ pub struct Dialect {
 const EMPTY_IS_NULL: Preset = (&NULL.key, "");
 const KEEP_EMPTY_ROWS: Preset = (&EMPTY_ROWS.key, "keep");
 const NO_HEADER: Preset = (&HEADER.key, "position");
+const TABS: Preset = (&SEPARATOR.key, "\t");
+const BACKSLASH: Preset = (&ESCAPE.key, "\\");
 const NO_QUOTES: Preset = (&QUOTE.key, "");
 
-const CSV: Dialect = Dialect {
+pub const CSV: Dialect = Dialect {
     name: "csv",
     preset: &[],
     literal_records: false,
@@ -76,6 +104,10 @@ const CSV: Dialect = Dialect {
     ruled_header: false,
     row_count_trailer: false,
     doubts_needless_quotes: false,
+    escapes: EscapeStyle::Plain,
+    has_end_mark: false,
+    ends_in_lf: false,
+    has_zero_dates: false,
     binary: BinarySpelling::Base64,
     is_writable: true,
     booleans: BooleanSpelling::Words,
@@ -128,14 +160,7 @@ pub(super) static DIALECTS: &[Dialect] = &[
     },
     Dialect {
         name: "bcp",
-        preset: &[
-            (&SEPARATOR.key, "\t"),
-            (&RECORD_END.key, "\r\n"),
-            NO_HEADER,
-            NO_QUOTES,
-            EMPTY_IS_NULL,
-            KEEP_EMPTY_ROWS,
-        ],
+        preset: &[TABS, (&RECORD_END.key, "\r\n"), NO_HEADER, NO_QUOTES, EMPTY_IS_NULL, KEEP_EMPTY_ROWS],
         nul_is_empty: true,
         binary: BinarySpelling::Hexadecimal,
         booleans: BooleanSpelling::Bits,
@@ -156,6 +181,31 @@ pub(super) static DIALECTS: &[Dialect] = &[
         doubts_needless_quotes: true,
         booleans: BooleanSpelling::Bits,
         needs_plain_lines: true,
+        ..CSV
+    },
+    Dialect {
+        name: "postgres",
+        preset: &[TABS, BACKSLASH, NO_HEADER, NO_QUOTES, KEEP_EMPTY_ROWS],
+        escapes: EscapeStyle::LikeC,
+        has_end_mark: true,
+        binary: BinarySpelling::Bytea,
+        booleans: BooleanSpelling::Letters,
+        ..CSV
+    },
+    Dialect {
+        name: "mysql",
+        preset: &[TABS, BACKSLASH, NO_HEADER, NO_QUOTES, KEEP_EMPTY_ROWS],
+        escapes: EscapeStyle::LikeMysql,
+        ends_in_lf: true,
+        has_zero_dates: true,
+        binary: BinarySpelling::Raw,
+        booleans: BooleanSpelling::Bits,
+        ..CSV
+    },
+    Dialect {
+        name: "adf",
+        preset: &[(&SEPARATOR.key, ","), BACKSLASH, (&QUOTE.key, "\""), EMPTY_IS_NULL, KEEP_EMPTY_ROWS],
+        escapes: EscapeStyle::OnlyQuotes,
         ..CSV
     },
 ];

@@ -9,6 +9,9 @@ pub const COLUMN_NAME: &str = "<name>";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FormatName {
     Delimited,
+    Fixed,
+    /// A workbook's sheets. They need no property: a table of delimited text reads them as they come.
+    Sheets,
     /// Whole lines for another SerDe. Users choose it through the input format, not by name.
     Lines,
 }
@@ -139,6 +142,41 @@ impl<T: Copy> Kind for Choice<T> {
     fn read(&self, text: &str) -> Result<T, String> {
         let words: Vec<_> = self.0.iter().map(|(word, _)| *word).collect();
         choose(text, &words).map(|at| self.0[at].1)
+    }
+}
+
+/// Any of a few words, between commas.
+pub struct Choices<T: 'static>(pub &'static [(&'static str, T)]);
+
+impl<T: Copy> Kind for Choices<T> {
+    type Value = Vec<T>;
+
+    fn read(&self, text: &str) -> Result<Vec<T>, String> {
+        List.read(text)?.iter().map(|word| Choice(self.0).read(word)).collect()
+    }
+}
+
+/// Texts between commas, without the spaces around them. A comma inside one is written as `\,`.
+pub struct List;
+
+impl Kind for List {
+    type Value = Vec<String>;
+
+    fn read(&self, text: &str) -> Result<Vec<String>, String> {
+        let protected = text.replace("\\,", "\0");
+        Ok(protected.split(',').map(|item| item.trim().replace('\0', ",")).filter(|item| !item.is_empty()).collect())
+    }
+}
+
+/// A regular expression, which takes linear time whatever it is.
+pub struct Expression;
+
+impl Kind for Expression {
+    type Value = regex::bytes::Regex;
+
+    fn read(&self, text: &str) -> Result<Self::Value, String> {
+        // The library draws the mistake over several lines, of which the last says what it is.
+        Self::Value::new(text).map_err(|error| error.to_string().lines().last().unwrap_or_default().into())
     }
 }
 

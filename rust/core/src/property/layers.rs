@@ -9,7 +9,7 @@
 //! A limit is then cut to the site's ceiling, which no table can set.
 
 use super::catalog::{
-    CEILING_KEYS, COMPRESSION, DIALECT, ESCAPE_LINE_BREAKS, HIVE_SEPARATOR, Limit, SEPARATOR, TABLE_KEYS,
+    CEILING_KEYS, COMPRESSION, DIALECT, ESCAPE_LINE_BREAKS, FORMAT, HIVE_SEPARATOR, Limit, SEPARATOR, TABLE_KEYS,
 };
 use super::dialect::{DIALECTS, Dialect};
 use super::key::{COLUMN_NAME, FormatName, Key, Kind, Property, choose};
@@ -40,6 +40,7 @@ struct Layer(BTreeMap<String, Given>);
 #[derive(Clone)]
 pub struct Properties {
     values: Layer,
+    pub format: FormatName,
     pub dialect: &'static Dialect,
 }
 
@@ -57,6 +58,13 @@ impl Properties {
                 None => table.add(find(spelling), spelling, value),
             }?;
         }
+        let format = match table.0.get(FORMAT.key.name).or(defaults.0.get(FORMAT.key.name)) {
+            Some(given) if format != FormatName::Lines => {
+                FORMAT.kind.read(&given.value).map_err(|why| given.refuse(why))?
+            }
+            _ => format,
+        };
+        table.refuse_keys_of_other_formats(format)?;
         for layer in [&mut defaults, &mut table] {
             layer.0.retain(|_, given| given.key.applies_to(format));
         }
@@ -72,7 +80,7 @@ impl Properties {
             Some(_) => [defaults, Layer::preset(dialect), table],
             None => [Layer::preset(dialect), defaults, table],
         };
-        Ok(Self { values: Layer(layers.into_iter().flat_map(|layer| layer.0).collect()), dialect })
+        Ok(Self { values: Layer(layers.into_iter().flat_map(|layer| layer.0).collect()), format, dialect })
     }
 
     /// The value of a property that has a default.
@@ -192,6 +200,18 @@ impl Layer {
         }
     }
 
+    /// A table of lines has them for its SerDe, and Hive sets `serialization.format` on every table.
+    fn refuse_keys_of_other_formats(&self, format: FormatName) -> Result<()> {
+        let is_foreign = |given: &&Given| !given.key.applies_to(format) && given.key.name != HIVE_SEPARATOR.key.name;
+        match self.0.values().find(is_foreign) {
+            Some(given) if format != FormatName::Lines => Err(Error::usage(format!(
+                "{} belongs to another decant.format than the table's. Remove it, or change the format",
+                printable(&given.spelling)
+            ))),
+            _ => Ok(()),
+        }
+    }
+
     fn dialect(&self) -> Result<Option<&'static Dialect>> {
         let Some(given) = self.0.get(DIALECT.key.name) else { return Ok(None) };
         let names: Vec<_> = DIALECTS.iter().map(|dialect| dialect.name).collect();
@@ -239,5 +259,6 @@ fn find_column_key(column: &str, setting: &str) -> Found {
 
 /// `decant.column.price.format` gives `price` and `format`.
 fn split_column_key(key: &str) -> Option<(&str, &str)> {
-    key.strip_prefix(COLUMN_PREFIX)?.rsplit_once('.')
+    // Hive allows no dot in a column's name.
+    key.strip_prefix(COLUMN_PREFIX)?.split_once('.')
 }

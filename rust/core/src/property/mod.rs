@@ -6,7 +6,7 @@ mod key;
 mod layers;
 mod nearest;
 
-pub use dialect::{BinarySpelling, BooleanSpelling, Dialect};
+pub use dialect::{BinarySpelling, BooleanSpelling, CSV, Dialect, EscapeStyle};
 pub use key::{Characters, FormatName, Key, Property, Text};
 pub use layers::{Pairs, Properties};
 pub use nearest::nearest;

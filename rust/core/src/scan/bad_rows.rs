@@ -15,6 +15,12 @@ pub struct BadRows<'a> {
     pub locator: Locator<'a>,
 }
 
+/// A, B and so on to Z, and then AA.
+fn column_letters(number: usize) -> String {
+    let before = if number < 26 { String::new() } else { column_letters(number / 26 - 1) };
+    format!("{before}{}", char::from(b'A' + (number % 26) as u8))
+}
+
 impl BadRows<'_> {
     /// Rows must be asked about in their order.
     pub fn error(&mut self, record: Record, problem: &Problem) -> Error {
@@ -30,6 +36,9 @@ impl BadRows<'_> {
         };
         let explanation = self.layout.explain(block, record, problem, edge, self.records.charset());
         let mut place = self.locator.place(span.start);
+        if let Some((cell, row)) = explanation.cell.zip(self.locator.line(span.start)) {
+            place += &format!(", cell {}{row}", column_letters(cell));
+        }
         if let Some(column) = explanation.column {
             place += ", column ";
             place += &printable(&table.columns[column].name);
@@ -61,7 +70,7 @@ impl BadRows<'_> {
                 put(&error_lanes, row, &self.error(record, problem).to_string());
             }
             if !raw_lanes.is_empty() {
-                put(&raw_lanes, row, &String::from_utf8_lossy(block.text_of(record)));
+                put(&raw_lanes, row, &String::from_utf8_lossy(&self.layout.text_of(block, record)));
             }
         }
     }

@@ -7,6 +7,8 @@ pub struct Counts {
     pub members: u64,
     pub empty_rows: u64,
     pub bad_rows: u64,
+    /// Those that `decant.records` has left out.
+    pub other_records: u64,
 }
 
 impl std::ops::Add for Counts {
@@ -18,6 +20,7 @@ impl std::ops::Add for Counts {
             members: self.members + other.members,
             empty_rows: self.empty_rows + other.empty_rows,
             bad_rows: self.bad_rows + other.bad_rows,
+            other_records: self.other_records + other.other_records,
         }
     }
 }

@@ -4,13 +4,15 @@
 use super::bad_rows::BadRows;
 use super::counts::Counts;
 use super::query::Query;
+use super::trailer::Trailer;
 use crate::batch::{Batch, View};
 use crate::error::{Error, Result, shown};
-use crate::format::{Heading, Layout, Rows, Sorted};
-use crate::property::catalog::{MEMORY_LIMIT, OnError};
+use crate::format::{Heading, Layout, Problem, Rows, Sorted};
+use crate::property::catalog::{MEMORY_LIMIT, OnError, Promise};
 use crate::schema::Role;
+use crate::text::Block;
 use crate::text::{Buffers, Records, Refusal, Stretch, Window};
-use crate::values::most_tape_cells;
+use crate::values::{Flaw, most_tape_cells};
 use crate::wrapping::{Content, Member};
 use std::ops::Range;
 use std::sync::Arc;
@@ -23,6 +25,9 @@ pub struct MemberReader {
     /// Good and bad rows so far.
     records_taken: u64,
     has_ended: bool,
+    is_whole: bool,
+    trailer: Option<Trailer>,
+    pub modified: i64,
     pub counts: Counts,
 }
 
@@ -37,11 +42,15 @@ impl MemberReader {
     ) -> Result<Self> {
         let options = query.table.text.clone();
         let has_its_start = cut.as_ref().is_none_or(|cut| cut.start == 0) && stretch.share.start == 0;
+        let is_whole = cut.is_none() && stretch.share == (0..u64::MAX);
         let mut window = Window::open(content, &options, cut, buffers)?;
         let layout = find_layout(&query, &mut window, content)?;
         let framing = layout.framing().clone();
         log::debug!("{member}: {}, separator {}", window.charset.name, shown(framing.syntax.separator()));
         Ok(Self {
+            trailer: Trailer::of(&query.table, framing.records_above)?,
+            is_whole,
+            modified: 0,
             records: Records::open(member, window, framing, stretch, options, content)?,
             sorted: Sorted::default(),
             records_taken: 0,
@@ -88,12 +97,17 @@ impl MemberReader {
     fn read_block(&mut self, content: &dyn Content, batch: &mut Batch) -> Result<()> {
         self.sorted.rows.clear();
         self.sorted.problems.clear();
+        self.trailer.iter_mut().for_each(|trailer| trailer.count_records(self.records.block()));
+        self.drop_other_records();
         let (text, index) = self.records.text_and_index();
         self.layout
             .sort(text, index, &mut self.sorted)
             .map_err(|refusal| self.records.locator(content).error(refusal))?;
         self.counts.empty_rows = self.sorted.empty_rows;
-        self.convert(batch)?;
+        if let Some(trailer) = &mut self.trailer {
+            trailer.add_rows(&*self.layout, Rows::new(self.records.block(), &self.sorted.rows));
+        }
+        self.convert(content, batch)?;
         if !self.sorted.problems.is_empty() {
             self.handle_bad_rows(content, batch)?;
         }
@@ -102,8 +116,24 @@ impl MemberReader {
         Ok(())
     }
 
+    fn drop_other_records(&mut self) {
+        let options = &self.query.table.text;
+        if options.records.is_none() {
+            return;
+        }
+        let (text, index) = self.records.text_and_index();
+        let mut records = std::mem::take(&mut index.records);
+        let block = Block { text, index };
+        records.retain(|&record| {
+            let is_taken = options.takes(&self.layout.text_of(block, record));
+            self.counts.other_records += u64::from(!is_taken && !block.is_empty_row(record));
+            is_taken
+        });
+        index.records = records;
+    }
+
     /// Every column is checked, selected or not. Otherwise `sum(amount)` would take in the row `Total,,30`.
-    fn convert(&mut self, batch: &mut Batch) -> Result<()> {
+    fn convert(&mut self, content: &dyn Content, batch: &mut Batch) -> Result<()> {
         let Query { table, lanes, .. } = &*self.query;
         let rows = Rows::new(self.records.block(), &self.sorted.rows);
         let member = &self.records.member;
@@ -113,6 +143,16 @@ impl MemberReader {
             match (column.role, sink) {
                 (Role::Field, Some(sink)) => self.layout.fill(rows, number, sink, &mut self.sorted.problems),
                 (Role::Field, None) => self.layout.check(rows, number, &mut self.sorted.problems),
+                (Role::Line, Some(mut sink)) => {
+                    let mut locator = self.records.locator(content);
+                    for (row, &record) in rows.records.iter().enumerate() {
+                        sink.lane
+                            .put(row, locator.line(rows.block.index.span(record).start).map(|line| [line as i64, 0]));
+                    }
+                }
+                (Role::Modified, Some(mut sink)) => {
+                    sink.lane.fill(Some([self.modified.div_euclid(1000), self.modified.rem_euclid(1000) * 1_000_000]));
+                }
                 (role, Some(mut sink)) => {
                     let text = match role {
                         Role::File => Some(&member.file),
@@ -135,20 +175,17 @@ impl MemberReader {
         self.drop_rows().map_err(|refusal| self.records.locator(content).error(refusal))?;
         // Taking rows out of lanes would need code for each type, and converting again needs none.
         if self.sorted.rows.len() < batch.rows() {
-            self.convert(batch)?;
+            self.convert(content, batch)?;
         }
         let locator = self.records.locator(content);
         let mut bad_rows = BadRows { query: &self.query, layout: &*self.layout, records: &self.records, locator };
-        match self.sorted.problems.iter().next() {
-            Some((row, problem)) if self.query.table.on_error == OnError::Fail => {
-                Err(bad_rows.error(self.sorted.rows[row], problem))
-            }
-            Some(_) => {
-                bad_rows.mark(&self.sorted, batch);
-                Ok(())
-            }
-            None => Ok(()),
+        if let Some((row, problem)) =
+            self.sorted.problems.iter().find(|(_, problem)| is_fatal(problem, self.query.table.on_error))
+        {
+            return Err(bad_rows.error(self.sorted.rows[row], problem));
         }
+        bad_rows.mark(&self.sorted, batch);
+        Ok(())
     }
 
     /// Counts the bad rows. It takes out those that are to be skipped, and those that are no rows after all.
@@ -160,7 +197,7 @@ impl MemberReader {
                     continue;
                 }
                 self.counts.bad_rows += 1;
-                if self.query.table.on_error == OnError::Skip {
+                if self.query.table.on_error == OnError::Skip && !is_fatal(&problem, OnError::Skip) {
                     self.records_taken += 1;
                     continue;
                 }
@@ -175,6 +212,14 @@ impl MemberReader {
         self.layout
             .check_footer(self.records.block())
             .map_err(|refusal| self.records.locator(content).error(refusal))?;
+        if let Some(trailer) = &self.trailer {
+            trailer.check(&self.query.table, &*self.layout, self.records.block(), self.records_taken)?;
+        }
+        let promises = &self.query.table.text.promises;
+        let has_rows = if self.is_whole { self.records_taken > 0 } else { self.layout.framing().has_data };
+        if !has_rows && promises.requires(Promise::Rows) {
+            promises.broken(Promise::Rows, || "it has no rows".into())?;
+        }
         match self.records.claimed_rows() {
             Some(claimed) if claimed != self.records_taken => Err(Error::data(format!(
                 "sqlcmd reports {claimed} rows affected, but {} rows were read. The export is cut short or a value holds \
@@ -184,6 +229,11 @@ impl MemberReader {
             _ => Ok(()),
         }
     }
+}
+
+/// A broken promise fails the query, whatever becomes of other bad rows.
+fn is_fatal(problem: &Problem, on_error: OnError) -> bool {
+    on_error == OnError::Fail || matches!(problem, Problem::Value { flaw: Flaw::Rounded, .. })
 }
 
 fn find_layout(query: &Query, window: &mut Window, content: &mut dyn Content) -> Result<Box<dyn Layout>> {

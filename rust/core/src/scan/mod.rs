@@ -7,6 +7,7 @@ mod part;
 mod plan;
 mod query;
 mod reader;
+mod trailer;
 
 pub use counts::Counts;
 pub use part::Part;

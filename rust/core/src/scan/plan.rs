@@ -5,6 +5,7 @@ use super::query::Query;
 use super::reader::Reader;
 use crate::charset::Charset;
 use crate::error::{ErrorKind, Result};
+use crate::format::Cuts;
 use crate::host::{SharedSource, Source};
 use crate::table::Table;
 use crate::wrapping::{Anatomy, Extent, Member, Unit, UnitKind, has_packed_suffix, survey};
@@ -71,6 +72,9 @@ impl Planner<'_> {
         let whole = 0..self.source.size();
         match survey(&self.source, self.path, &self.table.unwrapping, self.split_size)? {
             Anatomy::Text(head) if self.cuttable_charset(&head).is_some() => self.text(None, whole, &head),
+            Anatomy::Text(_) if self.table.cuts() == Cuts::FromStart => {
+                Ok(self.shares(Split { unpacked_size: whole.end, bytes: whole, part: Part::default() }))
+            }
             // A block can start in the middle of a code unit, and nothing tells where.
             Anatomy::Blocks(head) if self.cuttable_charset(&head).is_some_and(|charset| !charset.is_wide()) => {
                 Ok(self.blocks())
@@ -86,7 +90,7 @@ impl Planner<'_> {
     /// The charset of a text with these first bytes, if reading can start inside it.
     fn cuttable_charset(&self, head: &[u8]) -> Option<Charset> {
         let charset = self.table.text.charset.of_member(head);
-        (self.table.format.can_cut() && charset.restart_alignment().is_some()).then_some(charset)
+        (self.table.cuts() == Cuts::Anywhere && charset.restart_alignment().is_some()).then_some(charset)
     }
 
     /// A short rest gets no piece of its own.
@@ -139,7 +143,7 @@ impl Planner<'_> {
     /// each gets a split's worth, and only for a few tasks.
     fn shares(&self, whole: Split) -> Vec<Split> {
         let count = (whole.unpacked_size / self.split_size).min(self.table.most_stream_tasks);
-        if count < 2 || !self.table.format.can_cut() {
+        if count < 2 || self.table.cuts() == Cuts::Never {
             return vec![whole];
         }
         let packed = pieces(whole.bytes.end - whole.bytes.start, count);

@@ -8,6 +8,7 @@ use crate::batch::{Batch, View};
 use crate::error::{Error, ErrorKind, Result, printable, shown};
 use crate::format::Heading;
 use crate::host::Source;
+use crate::property::catalog::Promise;
 use crate::text::{Buffers, Stretch};
 use crate::wrapping::{ContentReader, Extent, FileMembers, Member, Members, Next};
 use std::io::{self, Read};
@@ -21,7 +22,11 @@ pub struct Reader<M = FileMembers> {
     /// It may be changed between members.
     pub query: Arc<Query>,
     pub members: M,
+    /// When the file was last changed, in milliseconds since 1970.
+    pub modified: i64,
     file: Member,
+    /// No member has come yet, not even one that is never data.
+    is_untouched: bool,
     part: Part,
     current: Current,
     /// The length of the text of the members so far. `None` once this reader's share has ended.
@@ -41,8 +46,9 @@ enum Current {
 
 impl Reader {
     pub fn open(query: Arc<Query>, source: Box<dyn Source>, path: &str, part: Part) -> Result<Self> {
+        let modified = source.modified();
         let members = FileMembers::open(source, path, &part.extent, &query.table.unwrapping)?;
-        Ok(Self { part, ..Self::of_members(query, members, path) })
+        Ok(Self { part, modified, ..Self::of_members(query, members, path) })
     }
 }
 
@@ -51,7 +57,9 @@ impl<M: Members> Reader<M> {
         Self {
             query,
             members,
+            modified: 0,
             file: Member::of_file(path),
+            is_untouched: true,
             part: Part::default(),
             current: Current::None,
             text_before: Some(0),
@@ -89,6 +97,16 @@ impl<M: Members> Reader<M> {
             return Ok(None);
         }
         let next = self.members.advance().map_err(|error| error.at(&self.file))?;
+        let is_empty_archive = next.is_none() && self.is_untouched && self.part == Part::default();
+        if is_empty_archive && self.query.table.text.promises.requires(Promise::Rows) {
+            self.query
+                .table
+                .text
+                .promises
+                .broken(Promise::Rows, || "it has no members".into())
+                .map_err(|error| error.at(&self.file))?;
+        }
+        self.is_untouched &= matches!(&next, Some(Next::Skipped(member)) if member.path.is_some());
         if let Some(Next::Member(member)) = &next {
             self.current = Current::Unopened(member.clone());
         }
@@ -168,14 +186,10 @@ impl<M: Members> Reader<M> {
             starts_outside_quotes: self.part.starts_outside_quotes,
         };
         let buffers = std::mem::take(&mut self.buffers);
-        let reader = MemberReader::open(
-            self.query.clone(),
-            member.clone(),
-            &mut self.members,
-            self.part.extent.cut(),
-            stretch,
-            buffers,
-        )?;
+        let query = if member.is_sheet() { self.query.of_sheets()? } else { self.query.clone() };
+        let mut reader =
+            MemberReader::open(query, member.clone(), &mut self.members, self.part.extent.cut(), stretch, buffers)?;
+        reader.modified = self.modified;
         if let (Some(path), Some(heading)) = (&member.path, reader.heading()) {
             self.refuse_other_heading(path, heading)?;
         }

@@ -18,6 +18,8 @@ pub enum Footer {
     RowCount,
     /// Counted records, of which one may be `(2 rows affected)`.
     CountedWithRowCount(usize),
+    /// A last line `\.`, if the member has one.
+    EndMark,
 }
 
 /// The records that are surely above the footer.
@@ -57,6 +59,7 @@ impl Footer {
         let records = block.index.records.len();
         match self {
             Self::None | Self::RowCount => records,
+            Self::EndMark => end_mark(block).unwrap_or(records),
             Self::Counted(count) | Self::CountedWithRowCount(count) => last_filled(block, count),
             Self::CountedLines(count) => records.saturating_sub(count),
         }
@@ -66,6 +69,10 @@ impl Footer {
 /// The number of the `count`th record from the end, empty rows aside. Zero if there are fewer.
 fn last_filled(block: Block, count: usize) -> usize {
     block.filled().rev().nth(count - 1).map_or(0, |(number, _)| number)
+}
+
+fn end_mark(block: Block) -> Option<usize> {
+    block.filled().next_back().filter(|&(_, last)| block.text_of(last) == b"\\.").map(|(number, _)| number)
 }
 
 struct RowCount {

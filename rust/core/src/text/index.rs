@@ -3,7 +3,7 @@
 //! For `a,bc⏎d⏎`, `starts` is 0, 2, 5, 7. The first record has the entries 0 and 2, and the 5 tells where its last
 //! field ends: each field ends one `gap` before the next start.
 
-use super::syntax::Syntax;
+use super::syntax::{Syntax, leading_repeats};
 use crate::values::is_blank;
 use std::ops::Range;
 
@@ -18,6 +18,7 @@ pub struct Record {
     pub is_unusual: bool,
     /// It is made of later lines of a malformed record, and goes wherever that record's first line goes.
     pub is_reread: bool,
+    pub is_comment: bool,
 }
 
 /// Why a scan stopped.
@@ -47,6 +48,8 @@ pub struct Index {
     /// How far a field's end is from the next one's start.
     pub gap: u32,
     is_spaced: bool,
+    /// The separator, if a field may start with the rest of a run of them.
+    run_of: Vec<u8>,
     /// Whether any record may be unusual.
     pub has_unusual: bool,
 }
@@ -73,6 +76,7 @@ impl Index {
         self.has_unusual = false;
         self.gap = syntax.separator().len().max(1) as u32;
         self.is_spaced = syntax.is_spaced;
+        self.run_of = if syntax.has_runs { syntax.separator().into() } else { Vec::new() };
     }
 
     pub(super) fn push_start(&mut self, start: usize) {
@@ -118,6 +122,32 @@ impl Index {
         Record { first, ..record }
     }
 
+    /// The same record with these stretches as its odd fields: 1, 3, 5 and so on. They may lie in any order.
+    #[inline]
+    pub fn with_stretches(&mut self, record: Record, stretches: impl ExactSizeIterator<Item = Range<usize>>) -> Record {
+        let span = self.span(record);
+        let first = self.used;
+        let fields = 2 * stretches.len() + 1;
+        self.used += fields + 1;
+        if self.starts.len() < self.used {
+            grow(&mut self.starts, self.used);
+        }
+        let entries = &mut self.starts[first..self.used];
+        entries[0] = span.start as u32;
+        entries[fields] = span.end as u32 + self.gap;
+        for (pair, stretch) in entries[1..].as_chunks_mut().0.iter_mut().zip(stretches) {
+            *pair = [stretch.start as u32, stretch.end as u32 + self.gap];
+        }
+        Record { first: first as u32, fields: fields as u32, ..record }
+    }
+
+    /// Afterwards the index no longer covers its text, so lines cannot be counted by it.
+    pub fn drop_comments(&mut self) {
+        if self.has_unusual {
+            self.records.retain(|record| !record.is_comment);
+        }
+    }
+
     /// Where the first record above this length starts.
     pub fn first_longer_than(&self, most: usize) -> Option<usize> {
         if self.consumed <= most {
@@ -151,7 +181,7 @@ impl<'a> Block<'a> {
     pub fn field(&self, record: Record, field: usize) -> &'a [u8] {
         match &self.text[self.index.field(record, field)] {
             [b' ', rest @ ..] if self.index.is_spaced && field > 0 => rest,
-            value => value,
+            value => &value[leading_repeats(value, &self.index.run_of)..],
         }
     }
 
@@ -168,9 +198,9 @@ impl<'a> Block<'a> {
         &self.text[self.index.span(record)]
     }
 
-    /// Whether the record has only spaces and separators.
+    /// Whether the record has only spaces and separators, or is a comment.
     pub fn is_empty_row(&self, record: Record) -> bool {
-        self.fields(record).all(is_blank)
+        record.is_comment || self.fields(record).all(is_blank)
     }
 
     /// The records that are not empty rows, with their numbers.

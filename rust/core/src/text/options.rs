@@ -1,13 +1,16 @@
 //! The properties that all text formats follow.
 
 use super::syntax::Syntax;
-use crate::charset::Charset;
+use crate::charset::{Charset, UTF8_BOM, Unicode};
 use crate::error::{Error, Result};
 use crate::host::Charsets;
+use crate::promise::Promises;
 use crate::property::Properties;
 use crate::property::catalog::{
-    CHARSET, CHARSET_CHECK, FOOTER_COUNT, HEADER_COUNT, MEMORY_LIMIT, RECORD_END, RECORD_LIMIT,
+    CHARSET, CHARSET_CHECK, COMMENT, FOOTER_COUNT, HEADER_COUNT, MEMORY_LIMIT, RECORD_END, RECORD_LENGTH, RECORD_LIMIT,
+    RECORDS, TRAILER,
 };
+use regex::bytes::Regex;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -17,7 +20,15 @@ pub struct TextOptions {
     pub checks_charset: bool,
     /// `None`: LF, CRLF or CR.
     pub record_end: Option<Vec<u8>>,
+    lone_cr_is_data: bool,
+    pub comment: Vec<u8>,
+    /// Only the data records in which this is found are rows.
+    pub records: Option<Regex>,
+    pub trailer: Option<Regex>,
+    pub promises: Promises,
+    pub charsets: Arc<dyn Charsets>,
     pub header_count: usize,
+    /// With the trailer.
     pub footer_count: usize,
     pub max_record: usize,
     max_memory: usize,
@@ -29,32 +40,59 @@ pub struct TextOptions {
 }
 
 impl TextOptions {
-    pub fn new(properties: &Properties, charsets: &Arc<dyn Charsets>) -> Result<Self> {
+    pub fn new(properties: &Properties, charsets: &Arc<dyn Charsets>, promises: Promises) -> Result<Self> {
         let unknown =
             || properties.refuse(&CHARSET.key, "give a charset that Java knows, such as UTF-8 or windows-1252");
         let charset = Charset::named(&properties.get(&CHARSET)?, charsets)?.ok_or_else(unknown)?;
-        let record_end = match &charset.delimiter(&properties.get(&RECORD_END)?)[..] {
+        let declared_end = charset.delimiter(&properties.get(&RECORD_END)?);
+        let trailer = properties.given(&TRAILER)?;
+        let record_end = match &declared_end[..] {
             b"" => return Err(properties.refuse(&RECORD_END.key, "give at least one character")),
-            b"\n" => None,
+            b"\n" if properties.dialect.ends_in_lf => Some(declared_end.clone()),
+            b"\n" | b"LF" => None,
             end => Some(end.into()),
         };
         Ok(Self {
             charset,
             checks_charset: properties.get(&CHARSET_CHECK)?,
             record_end,
+            lone_cr_is_data: declared_end == b"LF",
+            comment: properties.get(&COMMENT)?.into(),
+            records: properties.given(&RECORDS)?,
+            promises,
+            charsets: charsets.clone(),
             header_count: properties.get(&HEADER_COUNT)? as usize,
-            footer_count: properties.get(&FOOTER_COUNT)? as usize,
+            footer_count: properties.get(&FOOTER_COUNT)?.max(trailer.is_some().into()) as usize,
+            trailer,
             max_record: properties.limit(&RECORD_LIMIT)? as usize,
             max_memory: properties.limit(&MEMORY_LIMIT)? as usize,
             is_literal: properties.dialect.literal_records,
-            nul_is_data: properties.dialect.nul_is_empty,
+            nul_is_data: properties.dialect.nul_is_empty || properties.is_given(&RECORD_LENGTH.key),
             forces_general_path: false,
         })
+    }
+
+    /// The same for the text that a workbook's sheets are turned into, where a text cell stands in quotes.
+    pub fn of_sheets(&self) -> Self {
+        Self {
+            charset: Unicode::Utf8.into(),
+            record_end: None,
+            comment: if self.comment.is_empty() { Vec::new() } else { [b"\"", &self.comment[..]].concat() },
+            is_literal: false,
+            ..self.clone()
+        }
+    }
+
+    /// Whether `decant.records` lets a record with this text be a row.
+    pub fn takes(&self, record: &[u8]) -> bool {
+        self.records.as_ref().is_none_or(|wanted| wanted.is_match(record.strip_prefix(UTF8_BOM).unwrap_or(record)))
     }
 
     /// The syntax of lines that have no fields, for a format to build on.
     pub fn line_syntax(&self) -> Syntax {
         let mut syntax = Syntax::of_lines(self.record_end.as_deref());
+        syntax.lone_cr_is_data = self.lone_cr_is_data;
+        syntax.comment.clone_from(&self.comment);
         syntax.is_literal = self.is_literal;
         syntax.forces_general_path = self.forces_general_path;
         syntax

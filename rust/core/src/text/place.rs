@@ -67,14 +67,24 @@ impl<'a> Locator<'a> {
         Self { member, syntax, text, offset: 0, position: start }
     }
 
-    /// The member and the position, for a message.
-    pub fn place(&mut self, offset: usize) -> String {
+    fn move_to(&mut self, offset: usize) {
         match &mut self.position {
             Position::Line(line) => *line += self.syntax.count_lines(&self.text[self.offset..offset]),
             Position::Byte(byte) => *byte += (offset - self.offset) as u64,
             Position::Before(_) => {}
         }
         self.offset = offset;
+    }
+
+    /// `None` if reading began inside the member.
+    pub fn line(&mut self, offset: usize) -> Option<u64> {
+        self.move_to(offset);
+        if let Position::Line(line) = self.position { Some(line) } else { None }
+    }
+
+    /// The member and the position, for a message.
+    pub fn place(&mut self, offset: usize) -> String {
+        self.move_to(offset);
         format!("{}, {}", self.member, self.position)
     }
 

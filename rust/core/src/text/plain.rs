@@ -10,6 +10,7 @@ pub enum State {
     /// In a field without quotes, or after a closing one.
     Unquoted,
     Quoted,
+    Comment,
 }
 
 pub enum Step {
@@ -37,12 +38,24 @@ pub fn next_record(
     loop {
         let rest = text.get(at..).unwrap_or_default();
         match state {
+            State::RecordStart if syntax.is_comment(rest) => state = State::Comment,
+            State::Comment => {
+                let end = at + syntax.find_end(rest).unwrap_or(rest.len());
+                let rest = text.get(end..).unwrap_or_default();
+                if !excerpt.reaches_end && rest.len() < syntax.lookahead() {
+                    return Step::Incomplete;
+                }
+                return Step::Record { end, next: end + syntax.end_length(rest), is_malformed: false };
+            }
             // Where files were joined, a BOM must not hide the quote behind it.
             State::RecordStart if rest.starts_with(UTF8_BOM) && !syntax.is_literal => {
                 at += UTF8_BOM.len();
                 state = State::FieldStart;
             }
             State::RecordStart | State::FieldStart => {
+                let run = syntax.run_length(rest);
+                at += run;
+                let rest = &rest[run..];
                 let padding = syntax.quote_padding(rest);
                 state = State::Unquoted;
                 if syntax.is_quoted(&rest[padding..]) {
@@ -50,7 +63,7 @@ pub fn next_record(
                     state = State::Quoted;
                 }
             }
-            State::Quoted => match find_closing_quote(syntax, rest) {
+            State::Quoted => match find_closing_quote(syntax, Excerpt { bytes: rest, ..excerpt }) {
                 Some(length) => {
                     at += length;
                     after_closing_quote = Some(at);
@@ -69,7 +82,7 @@ pub fn next_record(
                 let end = syntax.end_length(rest);
                 let separator = if rest.starts_with(syntax.separator()) { syntax.separator().len() } else { 0 };
                 if separator == 0 && end == 0 && !rest.is_empty() {
-                    at += if escapes_next(syntax, rest) { 2 } else { 1 };
+                    at += if syntax.escapes_next(rest) { 2 } else { 1 };
                     continue;
                 }
                 is_malformed |=
@@ -77,6 +90,15 @@ pub fn next_record(
                 // Where both match, the longer wins.
                 if separator <= end {
                     return Step::Record { end: at, next: at + end, is_malformed };
+                }
+                if let run @ 1.. = syntax.run_length(rest) {
+                    let after = &rest[run..];
+                    if !excerpt.reaches_end && after.len() < syntax.lookahead() {
+                        return Step::Incomplete;
+                    }
+                    if after.is_empty() || syntax.end_length(after) > 0 {
+                        return Step::Record { end: at, next: at + run + syntax.end_length(after), is_malformed };
+                    }
                 }
                 at += separator;
                 state = State::FieldStart;
@@ -88,20 +110,21 @@ pub fn next_record(
 }
 
 /// The length of a quoted field's rest, with its closing quote.
-fn find_closing_quote(syntax: &Syntax, text: &[u8]) -> Option<usize> {
+fn find_closing_quote(syntax: &Syntax, Excerpt { bytes: text, reaches_end }: Excerpt) -> Option<usize> {
     let quote = &syntax.quote[..];
+    let is_delimiter = |after: &[u8]| {
+        let is_separator = !syntax.separator().is_empty() && after.starts_with(syntax.separator());
+        is_separator || syntax.end_length(after) > 0 || after.is_empty() && reaches_end
+    };
     let mut at = 0;
     loop {
         at += syntax.find_quote_or_escape(text.get(at..)?, quote)?;
         at += match text[at..].strip_prefix(quote) {
-            _ if Some(text[at]) == syntax.escape() => 2,
+            _ if syntax.escapes_next(&text[at..]) => 2,
             None => 1,
-            Some(after) if after.starts_with(quote) => 2 * quote.len(),
+            Some(after) if syntax.has_bare_quotes && !is_delimiter(after) => quote.len(),
+            Some(after) if !syntax.has_bare_quotes && after.starts_with(quote) => 2 * quote.len(),
             Some(_) => return Some(at + quote.len()),
         };
     }
-}
-
-fn escapes_next(syntax: &Syntax, text: &[u8]) -> bool {
-    Some(text[0]) == syntax.escape() && !(syntax.is_literal && syntax.end_length(&text[1..]) > 0)
 }

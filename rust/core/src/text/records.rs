@@ -26,6 +26,10 @@ pub struct Framing {
     pub syntax: Syntax,
     /// Where the first record after the header starts in the head.
     pub data_start: usize,
+    /// The records before that, empty rows and comments aside.
+    pub records_above: u64,
+    /// Whether any record follows them that is no footer.
+    pub has_data: bool,
     pub footer: Footer,
 }
 
@@ -59,6 +63,7 @@ pub struct Records {
     rereading: Rereading,
     /// How much of the window the current block covers.
     served: usize,
+    served_lines: u64,
     /// The offset of the first record after the header.
     data_start: u64,
     /// The line at the window's start, unless reading began inside the member.
@@ -89,6 +94,7 @@ impl Records {
             index: Index::default(),
             clearance: Clearance::default(),
             served: 0,
+            served_lines: 0,
             has_reached_footer: false,
             member,
             options,
@@ -177,7 +183,7 @@ impl Records {
     }
 
     fn leave_block(&mut self) {
-        let lines = self.block().count_lines(&self.framing.syntax);
+        let lines = std::mem::take(&mut self.served_lines);
         self.line = self.line.map(|line| line + lines);
         self.rereading.shift(self.served);
         self.window.consume(std::mem::take(&mut self.served));
@@ -213,6 +219,8 @@ impl Records {
         }
         self.refuse_long_record(content)?;
         self.served = self.index.consumed;
+        self.served_lines = self.block().count_lines(&self.framing.syntax);
+        self.index.drop_comments();
         Ok(true)
     }
 
@@ -274,6 +282,7 @@ impl Records {
         self.has_reached_footer = true;
         scan(&self.framing.syntax, self.window.excerpt(), usize::MAX, &mut self.index);
         self.served = self.index.consumed;
+        self.index.drop_comments();
         self.window.confirm_charset(content)
     }
 

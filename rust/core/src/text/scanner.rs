@@ -13,7 +13,7 @@
 use super::index::{Block, Index, Record, Stop};
 use super::plain::{State, Step, next_record};
 use super::simd::{self, Needles};
-use super::syntax::{Excerpt, Syntax};
+use super::syntax::{Excerpt, RecordLength, Syntax};
 
 /// Finds up to `limit` records.
 pub fn scan(syntax: &Syntax, text: Excerpt, limit: usize, index: &mut Index) {
@@ -85,6 +85,10 @@ impl Scanner<'_> {
             }
             if self.index.consumed < self.rereading.end {
                 self.reread();
+            } else if let Some(length) = &self.syntax.record_length {
+                if !self.add_of_length(length) {
+                    break Stop::Exhausted;
+                }
             } else if let Some(stop) = self.read() {
                 break stop;
             }
@@ -105,6 +109,23 @@ impl Scanner<'_> {
             Step::OpenQuote => return Some(Stop::OpenQuote),
         }
         None
+    }
+
+    /// False if the text ends too early. A member's last rest is a malformed record, unless it is only a line end.
+    fn add_of_length(&mut self, length: &RecordLength) -> bool {
+        let start = self.index.consumed;
+        let rest = &self.text.bytes[start..];
+        let end = length.end(rest);
+        // The last character in hand may be incomplete.
+        if end.offset == rest.len() && !self.text.reaches_end {
+            return false;
+        }
+        let is_comment = end.units < length.units && matches!(rest, b"\n" | b"\r\n");
+        self.index.drop_unfinished();
+        self.index.push_start(start);
+        let flags = Record { is_malformed: end.units != length.units, is_comment, ..Record::default() };
+        self.add(start + end.offset, start + end.offset, flags);
+        true
     }
 
     fn reread(&mut self) {
@@ -150,7 +171,8 @@ impl Scanner<'_> {
     fn add(&mut self, end: usize, next: usize, flags: Record) {
         let index = &mut *self.index;
         let first = index.records.last().map_or(0, |last| last.first + last.fields + 1);
-        index.records.push(Record { first, fields: index.used as u32 - first, is_unusual: true, ..flags });
+        let is_comment = flags.is_comment || self.syntax.is_comment(&self.text.bytes[index.consumed..end]);
+        index.records.push(Record { first, fields: index.used as u32 - first, is_unusual: true, is_comment, ..flags });
         index.push_start(end + index.gap as usize);
         index.consumed = next;
         index.has_unusual = true;
@@ -182,7 +204,7 @@ mod tests {
         let tidy: &[&[u8]] =
             &[b"abc,", b",", b"\"x,\n\"\"y\",", b"\"\",", b"z\r\n", b"\"q\"\n", b"\r", b"0123456789012345,"];
         let wild: &[&[u8]] =
-            &[b"a", b"bcdefg", b",", b"\"", b"\"\"", b"\n", b"\r", b"\r\n", b"\\", b" ", b"\xef\xbb\xbf"];
+            &[b"a", b"bcdefg", b",", b"\"", b"\"\"", b"\n", b"\r", b"\r\n", b"\\", b" ", b"#", b"\xef\xbb\xbf"];
         for seed in 0..600 {
             let mut random = fastrand::Rng::with_seed(seed);
             let wildness = [0, 5, 100][seed as usize % 3];
@@ -192,10 +214,13 @@ mod tests {
                 text.extend(pieces[random.usize(..pieces.len())]);
             }
             let separator: &[u8] = if random.u8(..8) == 0 { b"" } else { b"," };
-            let end = (random.u8(..4) == 0).then_some(&b"\r\n"[..]);
+            let end = [Some(&b"\r\n"[..]), Some(b"\n"), None, None, None][random.usize(..5)];
             let mut syntax = Syntax::of_lines(end).with_fields(separator, random.bool().then_some(b'\\'));
             syntax.quote = if random.u8(..4) == 0 { vec![] } else { vec![b'"'] };
             (syntax.is_literal, syntax.is_spaced, syntax.pads_quotes) = (random.bool(), random.bool(), random.bool());
+            syntax.lone_cr_is_data = end.is_none() && random.u8(..4) == 0;
+            syntax.has_bare_quotes = random.u8(..4) == 0;
+            syntax.comment = [&b""[..], b"#", b"ab"][random.usize(..3)].into();
             let fastest = Needles::of(&syntax).expect("a syntax of single bytes");
             let whole = scanned(&syntax, None, Excerpt::whole(&text), usize::MAX).0;
             for needles in [fastest, fastest.portable()] {

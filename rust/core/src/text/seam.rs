@@ -87,6 +87,9 @@ impl Seam<'_> {
     fn start_runs(&mut self, side: Side, look_back: &mut u64) -> Result<Runs> {
         let places = self.syntax.lookahead() as u64;
         let mut states = vec![State::RecordStart, State::FieldStart, State::Unquoted];
+        if !self.syntax.comment.is_empty() {
+            states.push(State::Comment);
+        }
         let is_outside_quotes = self.starts_outside_quotes && matches!(side, Side::Start);
         if !self.syntax.quote.is_empty() && !is_outside_quotes {
             states.push(State::Quoted);

@@ -8,12 +8,23 @@ use super::syntax::Syntax;
 
 const BLOCK: usize = 64;
 
+/// The line breaks that end a record. The plain scanner takes a record with any other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ends {
+    Any,
+    LfOrCrlf,
+    OnlyCrlf,
+    OnlyLf,
+}
+
 #[derive(Clone, Copy)]
 pub struct Needles {
     separator: Option<u8>,
     quote: Option<u8>,
     escape: Option<u8>,
-    only_crlf: bool,
+    comment: Option<u8>,
+    ends: Ends,
+    has_bare_quotes: bool,
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     avx2: bool,
 }
@@ -26,16 +37,29 @@ impl Needles {
             [byte] if !matches!(byte, b'\r' | b'\n') => Some(Some(byte)),
             _ => None,
         };
-        if syntax.forces_general_path || syntax.end().is_some_and(|end| end != b"\r\n") {
-            return None;
-        }
+        let ends = match syntax.end() {
+            _ if syntax.forces_general_path || syntax.has_runs || syntax.record_length.is_some() => return None,
+            None if syntax.lone_cr_is_data => Ends::LfOrCrlf,
+            None => Ends::Any,
+            Some(b"\r\n") => Ends::OnlyCrlf,
+            Some(b"\n") => Ends::OnlyLf,
+            Some(_) => return None,
+        };
         let separator = single(syntax.separator())?;
         let quote = single(&syntax.quote)?;
         #[cfg(target_arch = "x86_64")]
         let avx2 = avx2::is_available();
         #[cfg(not(target_arch = "x86_64"))]
         let avx2 = false;
-        Some(Self { separator, quote, escape: syntax.escape(), only_crlf: syntax.end().is_some(), avx2 })
+        Some(Self {
+            separator,
+            quote,
+            escape: syntax.escape(),
+            comment: syntax.comment.first().copied(),
+            ends,
+            has_bare_quotes: syntax.has_bare_quotes,
+            avx2,
+        })
     }
 
     #[cfg(test)]
@@ -115,6 +139,7 @@ struct Carry {
     after_delimiter: u64,
     after_closing: u64,
     after_cr: u64,
+    after_break: u64,
 }
 
 /// The bytes of one block, as masks.
@@ -139,8 +164,16 @@ fn classify(needles: &Needles, mut doubtful: u64, carry: &mut Carry, mask: impl 
     let mut delimiters = cr | lf | find(needles.separator);
     let mut quoted_breaks = 0;
     doubtful |= find(needles.escape);
-    if needles.only_crlf {
-        doubtful |= lf ^ follows_cr;
+    if needles.ends != Ends::Any {
+        doubtful |= match needles.ends {
+            Ends::OnlyCrlf => lf ^ follows_cr,
+            Ends::OnlyLf => cr,
+            _ => follows_cr & !lf,
+        };
+    }
+    if let Some(comment) = needles.comment {
+        doubtful |= mask(comment) & ((cr | lf) << 1 | carry.after_break);
+        carry.after_break = (cr | lf) >> 63;
     }
     if quotes | carry.in_quotes | carry.after_closing != 0 {
         let inside = running_parity(quotes) ^ carry.in_quotes;
@@ -151,6 +184,9 @@ fn classify(needles: &Needles, mut doubtful: u64, carry: &mut Carry, mask: impl 
         let follows_closing = closing << 1 | carry.after_closing;
         doubtful |= opening & !(delimiters << 1 | carry.after_delimiter | follows_closing);
         doubtful |= follows_closing & !(delimiters | opening);
+        if needles.has_bare_quotes {
+            doubtful |= follows_closing & opening;
+        }
         quoted_breaks = (cr | lf) & inside;
         carry.in_quotes = (inside as i64 >> 63) as u64;
         carry.after_closing = closing >> 63;
@@ -185,7 +221,7 @@ fn scan_blocks(
     quoted_breaks.clear();
     let mut used = first + 1;
     let mut ends_found = 0;
-    let mut carry = Carry { in_quotes: 0, after_delimiter: 1, after_closing: 0, after_cr: 0 };
+    let mut carry = Carry { in_quotes: 0, after_delimiter: 1, after_closing: 0, after_cr: 0, after_break: 1 };
     let mut padded = [0; BLOCK];
     while ends_found < wanted {
         let mut past_end = 0;
@@ -254,7 +290,8 @@ fn add_records(needles: &Needles, text: &[u8], mut first: usize, count: usize, i
             [b'\r', b'\n', ..] => true,
             // Only more text can tell whether a last CR stands alone.
             [b'\r'] => return None,
-            _ if needles.only_crlf => return None,
+            [b'\r', ..] if needles.ends != Ends::Any => return None,
+            _ if needles.ends == Ends::OnlyCrlf => return None,
             _ => false,
         };
         let record = Record { first: first as u32, fields: last - first as u32, ..Record::default() };

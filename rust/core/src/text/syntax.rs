@@ -1,7 +1,11 @@
 //! The delimiters of a text, and what they make of one field.
 
+use super::escape;
+use super::ruler::{Mark, Ruler};
 use crate::charset::UTF8_BOM;
+use crate::property::EscapeStyle;
 use std::borrow::Cow;
+use std::sync::Arc;
 
 /// Some of a member's text, from the start of a record on.
 #[derive(Clone, Copy)]
@@ -35,6 +39,30 @@ pub struct Syntax {
     /// As in Hive's own format, a line ends even after an escape, and a BOM is data.
     pub is_literal: bool,
     pub forces_general_path: bool,
+    /// Without an `end`: only LF and CRLF end a record.
+    pub lone_cr_is_data: bool,
+    /// A line that starts with this is a comment. Empty: none is.
+    pub comment: Vec<u8>,
+    /// A run of separators is one, and those at a record's ends are none.
+    pub has_runs: bool,
+    /// A quote closes a field only before a delimiter, and is not doubled elsewhere.
+    pub has_bare_quotes: bool,
+    pub escape_style: EscapeStyle,
+    /// In place of record ends.
+    pub record_length: Option<RecordLength>,
+}
+
+#[derive(Clone)]
+pub struct RecordLength {
+    pub units: usize,
+    pub ruler: Arc<Ruler>,
+}
+
+impl RecordLength {
+    /// The end of the record that `text` starts with, or of as much as there is of it.
+    pub fn end(&self, text: &[u8]) -> Mark {
+        self.ruler.advance(text, Mark::default(), self.units)
+    }
 }
 
 /// What becomes of a field's escapes when it loses its quotes.
@@ -57,6 +85,12 @@ impl Syntax {
             pads_quotes: false,
             is_literal: false,
             forces_general_path: false,
+            lone_cr_is_data: false,
+            comment: Vec::new(),
+            has_runs: false,
+            has_bare_quotes: false,
+            escape_style: EscapeStyle::Plain,
+            record_length: None,
         };
         syntax.with_fields(b"", None)
     }
@@ -97,10 +131,9 @@ impl Syntax {
     /// The most bytes that one step of the scanner looks at.
     pub fn lookahead(&self) -> usize {
         let separator = self.separator.len() + usize::from(self.is_spaced);
-        [separator, self.end().map_or(2, <[u8]>::len), 2 * self.quote.len(), UTF8_BOM.len()]
-            .into_iter()
-            .max()
-            .unwrap_or(0)
+        let end = self.end().map_or(2, <[u8]>::len);
+        let closing = self.quote.len() + if self.has_bare_quotes { separator.max(end) } else { self.quote.len() };
+        [separator, end, closing, UTF8_BOM.len(), self.comment.len()].into_iter().max().unwrap_or(0)
     }
 
     /// The length of the record end that `text` starts with, or zero.
@@ -108,7 +141,8 @@ impl Syntax {
         match (&self.end, text) {
             (Some(end), _) if text.starts_with(end) => end.len(),
             (None, [b'\r', b'\n', ..]) => 2,
-            (None, [b'\r' | b'\n', ..]) => 1,
+            (None, [b'\r', ..]) => usize::from(!self.lone_cr_is_data),
+            (None, [b'\n', ..]) => 1,
             _ => 0,
         }
     }
@@ -117,6 +151,9 @@ impl Syntax {
     pub fn find_end(&self, text: &[u8]) -> Option<usize> {
         match &self.end {
             Some(end) => memchr::memmem::find(text, end),
+            None if self.lone_cr_is_data => {
+                memchr::memchr(b'\n', text).map(|at| at - usize::from(text[..at].ends_with(b"\r")))
+            }
             None => memchr::memchr2(b'\r', b'\n', text),
         }
     }
@@ -134,10 +171,34 @@ impl Syntax {
 
     /// Lines as an editor counts them. Where records end without a line break, each counts as a line.
     pub fn count_lines(&self, text: &[u8]) -> u64 {
+        if let Some(length) = &self.record_length {
+            let starts = std::iter::successors(Some(0), |&start| Some(start + length.end(&text[start..]).offset));
+            return starts.take_while(|&start| start < text.len()).count() as u64;
+        }
         match &self.end {
+            _ if self.lone_cr_is_data || self.end() == Some(b"\n") => memchr::memchr_iter(b'\n', text).count() as u64,
             Some(end) if count_line_breaks(end) == 0 => memchr::memmem::find_iter(text, end).count() as u64,
             _ => count_line_breaks(text),
         }
+    }
+
+    pub fn is_comment(&self, line: &[u8]) -> bool {
+        !self.comment.is_empty() && line.starts_with(&self.comment)
+    }
+
+    /// The length of the separators that `text` starts with, where a run of them is one.
+    pub fn run_length(&self, text: &[u8]) -> usize {
+        if self.has_runs { leading_repeats(text, &self.separator) } else { 0 }
+    }
+
+    /// Whether the escape that `text` starts with makes the next character data.
+    pub fn escapes_next(&self, text: &[u8]) -> bool {
+        let next = &text[1..];
+        Some(text[0]) == self.escape
+            && match self.escape_style {
+                EscapeStyle::OnlyQuotes => self.is_quoted(next) || next.first() == Some(&text[0]),
+                _ => !(self.is_literal && self.end_length(next) > 0),
+            }
     }
 
     /// How much of a field's start is padding before its opening quote.
@@ -164,16 +225,29 @@ impl Syntax {
         while let Some(at) = self.find_quote_or_escape(rest, quote) {
             out.extend_from_slice(&rest[..at]);
             rest = &rest[at..];
-            let kept = match (rest, rest.strip_prefix(quote)) {
-                ([first, _, ..], _) if Some(*first) == self.escape => usize::from(escapes == Escapes::Drop)..2,
-                // An escape at the very end, or another character with the quote's first byte.
-                (_, None) => 0..1,
-                _ if quote.is_empty() => 0..1,
-                (_, Some(after)) if after.starts_with(quote) => quote.len()..2 * quote.len(),
-                (_, Some(after)) => return self.may_follow_quote(after),
+            let taken = match rest.strip_prefix(quote) {
+                _ if rest.len() > 1 && self.escapes_next(rest) => {
+                    let (byte, length) = escape::meaning(self.escape_style, &rest[1..]);
+                    // The separators inside a nested value are split at before its escapes are dropped.
+                    let is_kept = escapes == Escapes::Keep && (length == 1 && byte == rest[1]);
+                    out.extend(is_kept.then_some(rest[0]).into_iter().chain([byte]));
+                    1 + length
+                }
+                Some(after) if !quote.is_empty() && self.may_follow_quote(after) => return true,
+                Some(after) if !quote.is_empty() && !self.has_bare_quotes => {
+                    if !after.starts_with(quote) {
+                        return false;
+                    }
+                    out.extend_from_slice(quote);
+                    2 * quote.len()
+                }
+                // A bare quote, an escape that is data, or another character with the quote's first byte.
+                _ => {
+                    out.push(rest[0]);
+                    1
+                }
             };
-            out.extend_from_slice(&rest[kept.clone()]);
-            rest = &rest[kept.end..];
+            rest = &rest[taken..];
         }
         out.extend_from_slice(rest);
         quote.is_empty()
@@ -193,6 +267,11 @@ impl Syntax {
         let is_plain = self.find_quote_or_escape(field, &self.quote).is_none();
         if !is_plain && self.unquote(field, Escapes::Drop, &mut text) { text.into() } else { field.into() }
     }
+}
+
+/// The length of the repeats of `part` that `text` starts with.
+pub(super) fn leading_repeats(text: &[u8], part: &[u8]) -> usize {
+    if part.is_empty() { 0 } else { text.chunks(part.len()).take_while(|chunk| *chunk == part).count() * part.len() }
 }
 
 /// Counts LF, CRLF and CR.

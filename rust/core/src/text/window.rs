@@ -9,6 +9,8 @@ use crate::budget::Reservation;
 use crate::charset::{self, Charset, Decoder, UTF8_BOM, Unicode, Utf8Watch};
 use crate::error::{Error, Result};
 use crate::host::fill;
+use crate::promise::Promises;
+use crate::property::catalog::Promise;
 use crate::wrapping::{Content, ContentReader};
 use std::ops::Range;
 
@@ -58,8 +60,10 @@ pub struct Window {
     utf8_watch: Option<Utf8Watch>,
     is_cut: bool,
     is_literal: bool,
-    /// The bytes in which a record end can finish, if NULs at the member's end are no data.
-    line_end_bytes: Option<[u8; 2]>,
+    /// The bytes in which a record end can finish.
+    line_end_bytes: [u8; 2],
+    nul_is_data: bool,
+    promises: Promises,
 }
 
 impl Window {
@@ -88,7 +92,9 @@ impl Window {
             utf8_watch: (options.checks_charset && charset.is_legacy()).then(Utf8Watch::default),
             is_cut: cut.is_some(),
             is_literal: options.is_literal,
-            line_end_bytes: (!options.nul_is_data).then_some(line_end_bytes),
+            line_end_bytes,
+            nul_is_data: options.nul_is_data,
+            promises: options.promises.clone(),
             charset,
         };
         if window.is_cut {
@@ -229,6 +235,10 @@ impl Window {
         if !self.is_literal {
             self.held.end -= self.end_mark_length()?;
         }
+        if self.text().last().or(self.byte_before.as_ref()).is_some_and(|last| !self.line_end_bytes.contains(last)) {
+            self.promises
+                .broken(Promise::LineEnd, || "its last record has no line end, so it may be cut short".into())?;
+        }
         if let Some(watch) = &mut self.utf8_watch {
             watch.end();
             if watch.is_suspect() && !self.is_cut {
@@ -241,10 +251,11 @@ impl Window {
     /// DOS ends a file with 0x1A, and C programs sometimes with the NUL of their last string. More NULs are space
     /// that was set aside for text that never came. Look-alike: in bcp's files a NUL is the empty string.
     fn end_mark_length(&self) -> Result<usize> {
-        let is_line_end = |byte: u8| self.line_end_bytes.is_some_and(|ends| ends.contains(&byte));
+        let is_line_end = |byte: u8| self.line_end_bytes.contains(&byte);
         match self.text() {
             [.., END_OF_FILE_MARK] => Ok(1),
-            [.., 0, 0] if self.line_end_bytes.is_some() => Err(Error::data(
+            _ if self.nul_is_data => Ok(0),
+            [.., 0, 0] => Err(Error::data(
                 "it ends in NUL bytes, so it looks unfinished. Wait until it is fully written, or ask for a new copy",
             )),
             [.., before, 0] => Ok(is_line_end(*before).into()),

@@ -16,7 +16,9 @@ const FEW_KEYS: usize = 16;
 /// Reads a whole field of any type. Only a nested value, or any that is read leniently, still has its escapes.
 pub fn read_value(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
     let mut splitter = Splitter { parser, store };
-    if parser.spelling.is_lenient {
+    if parser.is_null_value(text) {
+        Ok(None)
+    } else if parser.spelling.is_lenient {
         splitter.item(kind, text, 0)
     } else if kind.is_nested() {
         splitter.nested(kind, text, 0)

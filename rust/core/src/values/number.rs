@@ -34,6 +34,8 @@ pub enum NumberFlaw {
     Marks,
     Fraction,
     Range,
+    /// It has more than digits, although its decimals are implied.
+    NotImplied,
 }
 
 /// A number taken apart.
@@ -122,6 +124,12 @@ impl<'a> Number<'a> {
             return Err(NumberFlaw::Fraction);
         }
         i64::try_from(self.unscaled(19, 0)?).ok().filter(|value| (min..=max).contains(value)).ok_or(NumberFlaw::Range)
+    }
+
+    /// Whether a digit other than zero stands beyond the scale.
+    pub fn is_rounded_at(&self, scale: u8) -> bool {
+        let kept = self.whole.len() as i64 + self.exponent.unwrap_or(0) + i64::from(scale);
+        self.digits().skip(kept.max(0) as usize).any(|digit| digit != 0)
     }
 
     /// The value times ten to the `scale`, rounded half up.

@@ -1,10 +1,12 @@
 //! All that decides the values of one column, and what the strict and the lenient reading share.
 
 use super::flaw::Flaw;
+use super::number::Marks;
 use super::pattern::Pattern;
 use super::print::push_decimal;
 use super::spaces::is_blank;
-use super::spelling::Spelling;
+use super::spaces::trim_spaces;
+use super::spelling::{ColumnSpelling, Spelling};
 use crate::batch::{Cell, NARROW_DECIMAL_DIGITS, Store};
 use crate::schema::Type;
 use std::borrow::Cow;
@@ -12,14 +14,21 @@ use std::borrow::Cow;
 #[derive(Clone, Copy)]
 pub struct Parser<'a> {
     pub spelling: &'a Spelling,
+    pub column: &'a ColumnSpelling,
     pub patterns: &'a [Pattern],
+    pub marks: Marks,
     /// Protects the separators inside nested values.
     pub escape: Option<u8>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(spelling: &'a Spelling, column: usize, escape: Option<u8>) -> Self {
-        Self { spelling, patterns: &spelling.patterns[column], escape }
+        let column = &spelling.columns[column];
+        Self { spelling, column, patterns: &column.patterns, marks: spelling.marks, escape }
+    }
+
+    pub fn is_null_value(&self, text: &[u8]) -> bool {
+        self.column.null_values.iter().any(|null| null.as_bytes() == trim_spaces(text))
     }
 
     /// A STRING, VARCHAR or CHAR.

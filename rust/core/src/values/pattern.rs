@@ -1,10 +1,13 @@
 //! Java date patterns, such as `dd.MM.yyyy HH:mm`, for reading and writing.
 
+use super::calendar::Calendar;
 use super::datetime::{self, Cursor, HalfOfDay, MONTHS, Moment, civil_from_days, days_from_civil, second_of_day};
-use super::number::{split_digits, split_sign};
+use super::epoch::Epoch;
+use super::number::split_digits;
 use super::print::{push_padded, push_time};
 use crate::schema::Type;
 use chrono::Datelike;
+use std::sync::Arc;
 
 const DEEPEST_OPTIONAL: usize = 8;
 const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
@@ -15,8 +18,7 @@ enum Token {
     /// A pattern letter and how often it is repeated.
     Field(u8, usize),
     Optional(Vec<Token>),
-    /// Hive's `millis`: milliseconds since 1970.
-    Millis,
+    Epoch(Epoch),
 }
 
 #[derive(Clone, Debug)]
@@ -26,6 +28,7 @@ pub struct Pattern {
     century_start: Option<i64>,
     /// From `timestamp.formats`, which Hive does not apply to dates.
     timestamps_only: bool,
+    calendar: Option<Arc<Calendar>>,
 }
 
 /// What a text has given so far.
@@ -56,18 +59,20 @@ impl Token {
             Self::Field(letter, _) => letters.contains(letter),
             Self::Optional(tokens) => tokens.iter().any(|token| token.has(letters)),
             Self::Literal(_) => false,
-            Self::Millis => true,
+            Self::Epoch(_) => true,
         }
     }
 }
 
 impl Pattern {
     pub fn new(text: &str, century_start: Option<i64>) -> Result<Self, String> {
-        if text.eq_ignore_ascii_case("millis") {
-            return Ok(Self { tokens: vec![Token::Millis], century_start, timestamps_only: false });
-        }
-        let pattern = Self { tokens: tokens_of(text)?, century_start, timestamps_only: false };
+        let tokens = Epoch::named(text).map_or_else(|| tokens_of(text), |epoch| Ok(vec![Token::Epoch(epoch)]))?;
+        let pattern = Self { tokens, century_start, timestamps_only: false, calendar: None };
         pattern.mistake().map_or(Ok(pattern), |mistake| Err(mistake.into()))
+    }
+
+    pub(super) fn in_language(self, calendar: Option<Arc<Calendar>>) -> Self {
+        Self { calendar, ..self }
     }
 
     pub fn for_timestamps_only(self) -> Self {
@@ -122,12 +127,12 @@ impl Pattern {
     }
 
     fn parse_in_century(&self, text: &[u8], century_start: Option<i64>) -> Option<Moment> {
-        if self.tokens == [Token::Millis] {
-            return parse_millis(text);
+        if let [Token::Epoch(epoch)] = self.tokens[..] {
+            return epoch.parse(text);
         }
         let mut cursor = Cursor(text);
         let mut fields = Fields { year: 1970, month: 1, day: 1, ..Fields::default() };
-        read(&self.tokens, &mut cursor, &mut fields)?;
+        read(&self.tokens, self.calendar.as_deref(), &mut cursor, &mut fields)?;
         let year = fields.year_of_century.map_or(Some(fields.year), |digits| full_year(digits, century_start))?;
         let days = days_from_civil(year as i32, fields.month as u32, fields.day as u32)?;
         if !cursor.0.is_empty() {
@@ -154,17 +159,6 @@ fn full_year(digits: i64, century_start: Option<i64>) -> Option<i64> {
         Some(start) => Some(start + (digits - start).rem_euclid(100)),
         None => (digits < 50).then_some(2000 + digits),
     }
-}
-
-/// As in Hive, a fraction of a millisecond is ignored.
-fn parse_millis(text: &[u8]) -> Option<Moment> {
-    let (negative, digits) = split_sign(text);
-    let mut cursor = Cursor(digits);
-    let millis = cursor.number(1, 15)? * if negative { -1 } else { 1 };
-    if cursor.take(b".").is_some() {
-        cursor.number(1, 18);
-    }
-    cursor.0.is_empty().then(|| Moment::of_timestamp([millis.div_euclid(1000), millis.rem_euclid(1000) * 1_000_000]))
 }
 
 fn tokens_of(mut text: &str) -> Result<Vec<Token>, String> {
@@ -205,6 +199,12 @@ pub fn parse_with<'a>(mut patterns: impl Iterator<Item = &'a Pattern> + Clone, t
     }
 }
 
+/// Whether `03/04/2024` meets both `dd/MM/yyyy` and `MM/dd/yyyy`. Of Hive's `timestamp.formats`, the first wins.
+pub fn disagree<'a>(patterns: impl Iterator<Item = &'a Pattern>, text: &[u8]) -> bool {
+    let mut readings = patterns.filter(|pattern| !pattern.timestamps_only).filter_map(|pattern| pattern.parse(text));
+    readings.next().is_some_and(|first| readings.any(|other| other.timestamp() != first.timestamp()))
+}
+
 fn field_letter(letter: char) -> Result<u8, String> {
     match letter {
         'y' | 'u' | 'Y' => Ok(b'y'),
@@ -218,7 +218,7 @@ fn field_letter(letter: char) -> Result<u8, String> {
     }
 }
 
-fn read(tokens: &[Token], cursor: &mut Cursor, fields: &mut Fields) -> Option<()> {
+fn read(tokens: &[Token], calendar: Option<&Calendar>, cursor: &mut Cursor, fields: &mut Fields) -> Option<()> {
     for (at, token) in tokens.iter().enumerate() {
         // Numbers that touch can only be told apart by their widths.
         let touches = tokens.get(at + 1).is_some_and(Token::is_digits) || at > 0 && tokens[at - 1].is_digits();
@@ -232,7 +232,7 @@ fn read(tokens: &[Token], cursor: &mut Cursor, fields: &mut Fields) -> Option<()
             Token::Optional(ref tokens) => {
                 let mut ahead = *cursor;
                 let mut found = *fields;
-                if read(tokens, &mut ahead, &mut found).is_some() {
+                if read(tokens, calendar, &mut ahead, &mut found).is_some() {
                     *cursor = ahead;
                     *fields = found;
                 }
@@ -245,15 +245,29 @@ fn read(tokens: &[Token], cursor: &mut Cursor, fields: &mut Fields) -> Option<()
             Token::Field(b's', _) => fields.second = two_digits()?,
             Token::Field(b'y', 2) => fields.year_of_century = Some(cursor.number(2, 2)?),
             Token::Field(b'y', _) => fields.year = cursor.number(4, 4)?,
-            Token::Field(b'M', _) => fields.month = cursor.name(&MONTHS)? as i64 + 1,
-            Token::Field(b'E', _) => drop(cursor.name(&WEEKDAYS)?),
+            Token::Field(b'M', _) => {
+                let local = calendar.and_then(|calendar| calendar.month(cursor));
+                fields.month = local.or_else(|| cursor.name(&MONTHS))? as i64 + 1;
+                skip_abbreviation_dot(cursor, tokens.get(at + 1));
+            }
+            Token::Field(b'E', _) => {
+                calendar.and_then(|calendar| calendar.day(cursor)).or_else(|| cursor.name(&WEEKDAYS))?;
+                skip_abbreviation_dot(cursor, tokens.get(at + 1));
+            }
             Token::Field(b'a', _) => fields.half_of_day = Some(cursor.half_of_day()?),
             Token::Field(b'S', _) => fields.nanos = cursor.nanos(1, 9)?,
             Token::Field(..) => fields.offset = cursor.offset()?,
-            Token::Millis => return None,
+            Token::Epoch(_) => return None,
         }
     }
     Some(())
+}
+
+/// `Okt.` is `Okt`, unless the dot is the pattern's own.
+fn skip_abbreviation_dot(cursor: &mut Cursor, next: Option<&Token>) {
+    if !matches!(next, Some(Token::Literal(text)) if text.starts_with('.')) {
+        cursor.take(b".");
+    }
 }
 
 fn write(tokens: &[Token], moment: Moment, out: &mut Vec<u8>) -> Option<()> {
@@ -264,9 +278,7 @@ fn write(tokens: &[Token], moment: Moment, out: &mut Vec<u8>) -> Option<()> {
         match *token {
             Token::Literal(ref text) => out.extend(text.as_bytes()),
             Token::Optional(ref tokens) => write(tokens, moment, out)?,
-            Token::Millis => {
-                out.extend(itoa::Buffer::new().format(moment.timestamp()[0] * 1000 + moment.nanos / 1_000_000).bytes())
-            }
+            Token::Epoch(epoch) => epoch.write(moment, out),
             Token::Field(b'y', 2) => push_padded(i64::from(date.year()) % 100, 2, out),
             Token::Field(b'y', _) => push_padded(date.year().into(), 4, out),
             Token::Field(b'M', count @ (1 | 2)) => push_padded(date.month().into(), count, out),

@@ -4,6 +4,7 @@
 //! `None` only means that the general parser must decide.
 
 use super::datetime::{SECONDS_A_DAY, days_from_civil};
+use crate::schema::Type;
 
 const ONES: u64 = 0x0101_0101_0101_0101;
 const ZEROS: u64 = 0x30 * ONES;
@@ -184,4 +185,16 @@ pub fn timestamp(text: &[u8], length: usize) -> Option<[i64; 2]> {
     };
     let seconds = i64::from(hour) * 3600 + i64::from(minute) * 60 + i64::from(second);
     (hour < 24 && minute < 60 && second < 60).then_some([days * SECONDS_A_DAY + seconds, nanos as i64])
+}
+
+/// Whether the parser for this type might take the text.
+pub fn reads(kind: &Type, text: &[u8], mark: u8) -> bool {
+    // The parsers look beyond a value's end.
+    let padded = [text, &[b'\n'; 64]].concat();
+    match kind {
+        Type::Boolean => boolean(&padded, text.len()).is_some(),
+        Type::Date => date(&padded, text.len()).is_some(),
+        Type::Timestamp => timestamp(&padded, text.len()).is_some(),
+        _ => text.iter().any(u8::is_ascii_digit) && text[1..].iter().all(|&byte| byte.is_ascii_digit() || byte == mark),
+    }
 }

@@ -1,32 +1,45 @@
 //! What a text means as a value of a type that is not nested.
 
+use super::amount::{with_implied_decimals, without_currency, without_overpunch};
 use super::datetime::Moment;
 use super::flaw::Flaw;
 use super::number::{self, FloatSize, Number};
 use super::parser::{Parser, decimal_cell};
-use super::pattern::{Pattern, parse_with};
+use super::pattern::{Pattern, disagree, parse_with};
 use super::spaces::trim_spaces;
 use crate::batch::{Cell, Store};
+use crate::error::shown;
 use crate::property::BinarySpelling;
+use crate::property::catalog::{Promise, Sign};
 use crate::schema::Type;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
+use std::borrow::Cow;
 
 /// Reads text that is free of quotes and escapes.
 pub fn read(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
     if kind.is_text() {
         return parser.text(kind, text, store);
     }
-    let text = trim_spaces(text);
+    let is_raw = *kind == Type::Binary && parser.spelling.binary == BinarySpelling::Raw;
+    let text = if is_raw { text } else { trim_spaces(text) };
     if text.is_empty() && *kind != Type::Binary {
         return Ok(None);
     }
-    let marks = parser.spelling.marks;
+    let marks = parser.marks;
+    let text = &if kind.is_number() { usual_number(parser, text)? } else { text.into() };
     let cell = match *kind {
         Type::Boolean => boolean(text).ok_or(Flaw::Boolean)?.into(),
         Type::Float | Type::Double => number::float(text, marks, FloatSize::of(kind))?.to_bits() as i64,
         Type::Decimal { precision, scale } => {
-            let unscaled = Number::parse(text, marks)?.unscaled(precision, scale)?;
+            let number = Number::parse(text, marks)?;
+            let promises = &parser.spelling.promises;
+            if promises.watches(Promise::Scale) && number.is_rounded_at(scale) {
+                promises
+                    .broken(Promise::Scale, || format!("{} is rounded to fit {kind}", shown(text)))
+                    .map_err(|_| Flaw::Rounded)?;
+            }
+            let unscaled = number.unscaled(precision, scale)?;
             return Ok(decimal_cell(unscaled, precision, scale, store));
         }
         Type::Date => {
@@ -43,7 +56,24 @@ pub fn read(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Res
     Ok(Some([cell, 0]))
 }
 
+fn usual_number<'t>(parser: &Parser, text: &'t [u8]) -> Result<Cow<'t, [u8]>, Flaw> {
+    let mut text = Cow::from(text);
+    if let Some(currencies) = &parser.spelling.currencies {
+        text = without_currency(&text, currencies)?.into();
+    }
+    if parser.column.sign == Sign::Overpunch {
+        text = without_overpunch(&text).into();
+    }
+    if let Some(places) = parser.column.implied_decimals {
+        text = with_implied_decimals(&text, places)?.into();
+    }
+    Ok(text)
+}
+
 fn moment<'a>(mut patterns: impl Iterator<Item = &'a Pattern> + Clone, text: &[u8]) -> Result<Moment, Flaw> {
+    if patterns.clone().nth(1).is_some() && disagree(patterns.clone(), text) {
+        return Err(Flaw::TwoDates);
+    }
     parse_with(patterns.clone(), text).ok_or_else(|| {
         if patterns.any(|pattern| pattern.lacks_only_a_century(text)) { Flaw::Century } else { Flaw::Date }
     })
@@ -58,6 +88,8 @@ fn boolean(text: &[u8]) -> Option<bool> {
 fn binary(text: &[u8], spelling: BinarySpelling) -> Option<Vec<u8>> {
     match spelling {
         BinarySpelling::Base64 => STANDARD.decode(text).or_else(|_| STANDARD_NO_PAD.decode(text)).ok(),
+        BinarySpelling::Raw => Some(text.into()),
+        BinarySpelling::Bytea => binary(text.strip_prefix(b"\\x")?, BinarySpelling::Hexadecimal),
         BinarySpelling::Hexadecimal => {
             let digit = |byte: u8| char::from(byte).to_digit(16).map(|digit| digit as u8);
             let pairs = text.strip_prefix(b"0x").unwrap_or(text).chunks(2);

@@ -1,15 +1,20 @@
 //! How a table spells its values, from its properties.
 
+use super::calendar::Calendar;
 use super::number::Marks;
 use super::pattern::Pattern;
 use crate::charset::Charset;
 use crate::error::{Error, Result, printable};
+use crate::host::Charsets;
+use crate::promise::Promises;
 use crate::property::catalog::{
-    CENTURY_START, COLUMN_FORMAT, DATE_FORMAT, DECIMAL_MARK, DELIMS_REPLACEMENT, GROUP_MARK, ITEM_SEPARATOR,
-    KEY_SEPARATOR, LAST_TAKES_REST, MEMORY_LIMIT, NULL, RAGGED, TIMESTAMP_FORMATS,
+    CENTURY_START, COLUMN_FORMAT, COLUMN_NULL_VALUES, CURRENCY, DATE_FORMAT, DECIMAL_MARK, DELIMS_REPLACEMENT,
+    GROUP_MARK, IMPLIED_DECIMALS, ITEM_SEPARATOR, KEY_SEPARATOR, LAST_TAKES_REST, LOCALE, MEMORY_LIMIT, NULL,
+    NULL_VALUES, RAGGED, SIGN, Sign, TIMESTAMP_FORMATS,
 };
 use crate::property::{BinarySpelling, Characters, Properties, Property};
-use crate::schema::Column;
+use crate::schema::{Column, Type};
+use std::sync::Arc;
 
 /// Hive's separators for the levels of nesting below `collection.delim` and `mapkey.delim`.
 const DEEPER_SEPARATORS: &[u8] =
@@ -20,8 +25,10 @@ const BYTES_FOR_A_TAPE_CELL: u64 = 128;
 pub struct Spelling {
     pub null: Vec<u8>,
     pub marks: Marks,
-    /// Each column's date patterns, tried in order before the usual spellings. The first is the one written.
-    pub patterns: Vec<Vec<Pattern>>,
+    /// What a number may carry at either end. `None`: nothing, and only a leading minus makes it negative.
+    pub currencies: Option<Vec<String>>,
+    pub columns: Vec<ColumnSpelling>,
+    pub promises: Promises,
     pub binary: BinarySpelling,
     /// The separators inside nested values, outermost first.
     pub nesting: Vec<Vec<u8>>,
@@ -36,15 +43,68 @@ pub struct Spelling {
     pub most_tape_cells: usize,
 }
 
+pub struct ColumnSpelling {
+    /// Tried before the usual spellings. The first is the one written.
+    pub patterns: Vec<Pattern>,
+    /// Texts that are NULL, whatever quotes and spaces stand around them.
+    pub null_values: Vec<String>,
+    pub implied_decimals: Option<u8>,
+    pub sign: Sign,
+}
+
+impl ColumnSpelling {
+    fn new(column: &Column, properties: &Properties, patterns: &PatternSource) -> Result<Self> {
+        let Column { name, kind, .. } = column;
+        let mut null_values = match properties.given_for(&COLUMN_NULL_VALUES, name)? {
+            Some(own) => own,
+            None if kind.is_text() => Vec::new(),
+            None => properties.get(&NULL_VALUES)?,
+        };
+        if properties.dialect.has_zero_dates && kind.is_moment() {
+            let zeros = "0000-00-00 00:00:00.000000";
+            null_values.extend([10, 19].into_iter().chain(21..=zeros.len()).map(|length| zeros[..length].to_owned()));
+        }
+        let implied_decimals = properties.given_for(&IMPLIED_DECIMALS, name)?.map(|places| places as u8);
+        if implied_decimals.is_some() && !matches!(kind, Type::Decimal { .. } | Type::Float | Type::Double) {
+            return Err(properties.refuse_for(
+                &IMPLIED_DECIMALS.key,
+                name,
+                format!("the column is {kind}, not DECIMAL or DOUBLE"),
+            ));
+        }
+        let sign = properties.given_for(&SIGN, name)?.unwrap_or(Sign::Separate);
+        if sign != Sign::Separate && !kind.is_number() {
+            return Err(properties.refuse_for(&SIGN.key, name, format!("the column is {kind}, not a number")));
+        }
+        Ok(Self { patterns: patterns.of(column)?, null_values, implied_decimals, sign })
+    }
+
+    /// Whether its numbers are spelt as a COBOL picture has them.
+    pub fn is_zoned(&self) -> bool {
+        self.implied_decimals.is_some() || self.sign == Sign::Overpunch
+    }
+}
+
 impl Spelling {
-    pub fn new(columns: &[Column], properties: &Properties, charset: &Charset) -> Result<Self> {
+    pub fn new(
+        columns: &[Column],
+        properties: &Properties,
+        charset: &Charset,
+        charsets: &dyn Charsets,
+        promises: Promises,
+    ) -> Result<Self> {
         let is_lenient = properties.dialect.lenient_values;
         let marks = marks(properties)?;
-        let patterns = PatternSource::new(properties)?;
+        let patterns = PatternSource::new(properties, charsets)?;
         Ok(Self {
             null: properties.get(&NULL)?.into(),
             marks: if is_lenient { Marks::PLAIN } else { marks },
-            patterns: columns.iter().map(|column| patterns.of(column)).collect::<Result<_>>()?,
+            currencies: properties.given(&CURRENCY)?,
+            columns: columns
+                .iter()
+                .map(|column| ColumnSpelling::new(column, properties, &patterns))
+                .collect::<Result<_>>()?,
+            promises,
             binary: properties.dialect.binary,
             nesting: nesting(columns, properties, charset)?,
             delims_replacement: properties.given(&DELIMS_REPLACEMENT)?,
@@ -108,23 +168,36 @@ fn marks(properties: &Properties) -> Result<Marks> {
 struct PatternSource<'a> {
     properties: &'a Properties,
     century_start: Option<i64>,
+    calendar: Option<Arc<Calendar>>,
     shared: Vec<Pattern>,
 }
 
 impl<'a> PatternSource<'a> {
-    fn new(properties: &'a Properties) -> Result<Self> {
-        let century_start = properties.given(&CENTURY_START)?.map(|year| year as i64);
-        let mut shared = Vec::new();
-        // A comma inside a pattern is written as `\,`.
-        let listed = properties.get(&TIMESTAMP_FORMATS)?.replace("\\,", "\0");
-        for text in listed.split(',').filter(|text| !text.is_empty()) {
-            let pattern = Pattern::new(text.replace('\0', ",").trim(), century_start);
-            shared.push(pattern.map_err(|why| properties.refuse(&TIMESTAMP_FORMATS.key, why))?.for_timestamps_only());
+    fn new(properties: &'a Properties, charsets: &dyn Charsets) -> Result<Self> {
+        let unknown = || properties.refuse(&LOCALE.key, "give a language tag that Java knows, such as de or pt-BR");
+        let calendar =
+            |tag: String| Calendar::new(charsets.calendar_names(tag.trim())?).map(Arc::new).ok_or_else(unknown);
+        let mut source = Self {
+            century_start: properties.given(&CENTURY_START)?.map(|year| year as i64),
+            calendar: properties.given(&LOCALE)?.map(calendar).transpose()?,
+            shared: Vec::new(),
+            properties,
+        };
+        for text in properties.get(&TIMESTAMP_FORMATS)? {
+            let patterns = source.compile(&text).map_err(|why| properties.refuse(&TIMESTAMP_FORMATS.key, why))?;
+            source.shared.extend(patterns.into_iter().map(Pattern::for_timestamps_only));
         }
         if let Some(text) = properties.given(&DATE_FORMAT)? {
-            shared.push(Pattern::new(&text, century_start).map_err(|why| properties.refuse(&DATE_FORMAT.key, why))?);
+            let patterns = source.compile(&text).map_err(|why| properties.refuse(&DATE_FORMAT.key, why))?;
+            source.shared.extend(patterns);
         }
-        Ok(Self { properties, century_start, shared })
+        Ok(source)
+    }
+
+    fn compile(&self, list: &str) -> std::result::Result<Vec<Pattern>, String> {
+        list.split(" | ")
+            .map(|text| Ok(Pattern::new(text, self.century_start)?.in_language(self.calendar.clone())))
+            .collect()
     }
 
     fn of(&self, column: &Column) -> Result<Vec<Pattern>> {
@@ -132,7 +205,7 @@ impl<'a> PatternSource<'a> {
         let refuse = |why: String| self.properties.refuse_for(&COLUMN_FORMAT.key, &column.name, why);
         match self.properties.given_for(&COLUMN_FORMAT, &column.name)? {
             Some(_) if !holds_dates => Err(refuse(format!("the column is {}, not DATE or TIMESTAMP", column.kind))),
-            Some(text) => Ok(vec![Pattern::new(&text, self.century_start).map_err(refuse)?]),
+            Some(text) => self.compile(&text).map_err(refuse),
             None if holds_dates => Ok(self.shared.clone()),
             None => Ok(Vec::new()),
         }

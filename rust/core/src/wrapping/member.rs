@@ -13,7 +13,14 @@ pub struct Member {
     pub layers: Vec<&'static str>,
 }
 
+/// The layer around a member that is a sheet.
+pub(super) const WORKBOOK: &str = "workbook";
+
 impl Member {
+    pub fn is_sheet(&self) -> bool {
+        self.layers.last() == Some(&WORKBOOK)
+    }
+
     pub fn of_file(path: &str) -> Self {
         Self { file: path.into(), path: None, layers: Vec::new() }
     }

@@ -6,8 +6,8 @@ use super::never_data::{is_never_data, is_system_litter};
 use super::select::Selection;
 use crate::charset::{Charset, NameCharset};
 use crate::error::Result;
-use crate::property::Properties;
-use crate::property::catalog::MEMBERS;
+use crate::property::catalog::{FILES, MEMBERS};
+use crate::property::{FormatName, Properties};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,10 @@ pub enum Purpose {
 /// It has no `Debug`, because it holds the password.
 #[derive(Clone)]
 pub struct Unwrapping {
+    files: Option<Selection>,
     pub members: Option<Selection>,
+    /// Otherwise they are refused, as other documents are.
+    pub reads_workbooks: bool,
     pub limits: Limits,
     pub purpose: Purpose,
     /// Files that the user has asked for by their paths, and that are read whatever they are called.
@@ -42,7 +45,10 @@ pub(super) enum Verdict {
 impl Unwrapping {
     pub fn new(properties: &Properties, charset: &Charset) -> Result<Self> {
         let members = properties.given(&MEMBERS)?.map(|globs| Selection::new(&globs)).transpose();
+        let files = properties.given(&FILES)?.map(|globs| Selection::new(&globs)).transpose();
         Ok(Self {
+            files: files.map_err(|why| properties.refuse(&FILES.key, why))?,
+            reads_workbooks: properties.format == FormatName::Delimited,
             members: members.map_err(|why| properties.refuse(&MEMBERS.key, why))?,
             limits: Limits::new(properties)?,
             purpose: Purpose::Rows,
@@ -54,20 +60,27 @@ impl Unwrapping {
     }
 
     /// Only a file's own name counts: the folders above a table are its owner's business.
-    pub(super) fn skips_file(&self, path: &str) -> bool {
-        self.is_left_out(base_name(path)) && !self.named_files.iter().any(|named| named == path)
+    pub fn skips_file(&self, path: &str) -> bool {
+        let name = base_name(path);
+        let is_asked_for = self.named_files.iter().any(|named| named == path)
+            || self.files.as_ref().is_some_and(|globs| globs.names(name, name));
+        self.is_left_out(name) && !is_asked_for || self.files.as_ref().is_some_and(|globs| !globs.matches(name, name))
     }
 
     /// `path` is the member's path through every archive, `name` its path in the innermost one.
     pub(super) fn judge(&self, path: &str, name: &str) -> Verdict {
-        let is_asked_for = || self.members.as_ref().is_some_and(|globs| globs.names(path, name));
-        if self.is_left_out(name) && !is_asked_for() {
+        if self.is_left_out(name) && !self.names(path, name) {
             Verdict::NeverData
         } else if self.members.as_ref().is_none_or(|globs| globs.matches(path, name)) {
             Verdict::Selected
         } else {
             Verdict::Unmatched
         }
+    }
+
+    /// Whether a glob spells the member out.
+    pub(super) fn names(&self, path: &str, name: &str) -> bool {
+        self.members.as_ref().is_some_and(|globs| globs.names(path, name))
     }
 
     /// Whether a member of an outermost archive would be read.

@@ -103,6 +103,11 @@ pub struct Entry {
     pub link_target: Option<String>,
 }
 
+pub struct Sheet {
+    pub name: String,
+    pub is_hidden: bool,
+}
+
 pub trait Visitor {
     /// Offers an entry. True asks for its bytes.
     fn wants(&mut self, entry: &Entry) -> Result<bool>;
@@ -113,8 +118,19 @@ pub trait Visitor {
     /// Reads and drops bytes that must be decoded to reach the next entry, within the limits.
     fn drain(&mut self, bytes: &mut dyn Read) -> Result<()>;
 
-    /// The archive turns out to be a document, such as a workbook.
+    /// The archive turns out to be a document that has no rows.
     fn is_document(&mut self, what: &str) -> Result<()>;
+
+    /// The same with the error, which counts only if the document is selected.
+    fn refuse(&mut self, error: Error) -> Result<()>;
+
+    /// The archive turns out to be a workbook. True asks for its sheets.
+    fn wants_workbook(&mut self) -> Result<bool>;
+
+    fn wants_sheet(&mut self, sheet: &Sheet) -> Result<bool>;
+
+    /// Takes the text of the sheet that it wanted.
+    fn take_sheet(&mut self, text: &mut dyn Read) -> Result<()>;
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! The table of wrappings. A new one is a file in `kinds` and a row here.
 
 use super::kinds::{
-    bzip2, compress, deflate, foreign, hadoop, lz4, lzma, openpgp, sevenz, snappy, tar, volume, xz, zip, zstd,
+    bzip2, compress, deflate, foreign, hadoop, lz4, lzma, openpgp, sevenz, snappy, tar, volume, workbook, xz, zip, zstd,
 };
 use super::row::{Action, Bid, Wrapping};
 
@@ -18,6 +18,7 @@ const WRAPPINGS: &[&[Wrapping]] = &[
     &[snappy::SNAPPY],
     &[compress::COMPRESS],
     &[sevenz::SEVEN_Z],
+    &[workbook::COMPOUND_FILE],
     &[openpgp::OPENPGP],
     foreign::FOREIGN,
     &[lzma::LZMA],

@@ -6,10 +6,10 @@
 
 use super::input::{Input, Lookahead, ReadSeek, Watched, seekable};
 use super::kinds::{tar, volume, zip};
-use super::member::Member;
+use super::member::{Member, WORKBOOK};
 use super::options::{Purpose, Unwrapping, Verdict};
 use super::roll_call::{self, RollCall};
-use super::row::{Action, Allowance, Archive, Entry, Filter, Visitor, Wrapping, trailing_bytes};
+use super::row::{Action, Allowance, Archive, Entry, Filter, Sheet, Visitor, Wrapping, trailing_bytes};
 use super::sniff::{Sniffed, archive_by_name, sniff, suggests_zip};
 use super::spool::Spool;
 use super::streams::Streams;
@@ -144,7 +144,7 @@ impl<'a> Walk<'a> {
             Action::Archive(archive) => self.spooled(&mut input, level, |file, level| {
                 self.seek_entries(file, wrapping, archive, &Scope::All, level, receiver)
             }),
-            Action::Refusal(cure) => self.refuse_if_selected(wrapping.name, *cure, level),
+            Action::Refusal(cure) => self.refuse_document(wrapping.name, *cure, level),
         }
     }
 
@@ -225,12 +225,16 @@ impl<'a> Walk<'a> {
         receiver.member(&level.member, bytes)
     }
 
-    fn refuse_if_selected(&self, what: &str, cure: Option<&str>, level: &Level) -> Result<()> {
+    fn refuse_document(&self, what: &str, cure: Option<&str>, level: &Level) -> Result<()> {
         let usual_cure = match level.member.path {
             Some(_) => "Leave it out with decant.members",
-            None => "Export it as text, or move it out of the table's folder",
+            None => "Export it as text, or leave it out with decant.files",
         };
-        if self.count_match(level) { Err(Error::foreign(what, cure.unwrap_or(usual_cure))) } else { Ok(()) }
+        self.refuse_if_selected(Error::foreign(what, cure.unwrap_or(usual_cure)), level)
+    }
+
+    fn refuse_if_selected(&self, error: Error, level: &Level) -> Result<()> {
+        if self.count_match(level) { Err(error) } else { Ok(()) }
     }
 
     /// Counts an innermost member as matched or not, and tells which.
@@ -410,6 +414,48 @@ impl Visitor for Entries<'_> {
     }
 
     fn is_document(&mut self, what: &str) -> Result<()> {
-        self.walk.refuse_if_selected(what, None, self.outside)
+        self.walk.refuse_document(what, None, self.outside)
+    }
+
+    fn refuse(&mut self, error: Error) -> Result<()> {
+        self.walk.refuse_if_selected(error, self.outside)
+    }
+
+    fn wants_workbook(&mut self) -> Result<bool> {
+        let options = self.walk.options;
+        if !options.reads_workbooks || options.purpose == Purpose::Bytes {
+            return self.is_document("a workbook").map(|()| false);
+        }
+        self.inside.member.layers.pop();
+        self.inside.member.layers.push(WORKBOOK);
+        Ok(true)
+    }
+
+    fn wants_sheet(&mut self, sheet: &Sheet) -> Result<bool> {
+        self.walk.produce(self.inside.member.layers.len(), MEMBER_COST)?;
+        let mut level = self.level_of(&sheet.name);
+        let is_picked_whole = self.outside.member.path.is_some() && self.outside.verdict == Verdict::Selected;
+        if sheet.is_hidden && !self.walk.options.names(level.member.path.as_deref().unwrap_or_default(), &sheet.name) {
+            level.verdict = Verdict::NeverData;
+        }
+        match level.verdict {
+            Verdict::NeverData => self.receiver.skipped(&level.member)?,
+            Verdict::Unmatched if !is_picked_whole => drop(self.walk.count_match(&level)),
+            _ => self.wanted = Some(Level { verdict: Verdict::Selected, ..level }),
+        }
+        Ok(self.wanted.is_some())
+    }
+
+    fn take_sheet(&mut self, text: &mut dyn Read) -> Result<()> {
+        let Some(level) = &self.wanted else { return Ok(()) };
+        let mut text = Lookahead::new(self.walk.metered(text, &self.inside));
+        // New workbooks come with empty sheets, which are not even members without rows.
+        if text.peek(1)?.is_empty() {
+            self.walk.count_match(level);
+        } else {
+            self.walk.text(&mut text, level, self.receiver)?;
+        }
+        self.wanted = None;
+        Ok(())
     }
 }

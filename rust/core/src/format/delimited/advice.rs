@@ -37,28 +37,42 @@ impl BadRow<'_> {
             Problem::Shape => self.explain_fault(self.guards.fault(self.block, self.record).unwrap_or(Fault::Width)),
             Problem::Value { column, flaw } => {
                 let field = mapping.sources[*column].and_then(|source| source.text(self.block, self.record));
-                let mut cause = flaw.explain(&table.columns[*column].kind, &syntax.text_of(field.unwrap_or_default()));
+                let mut cause =
+                    flaw.explain(&table.rules.columns[*column].kind, &syntax.text_of(field.unwrap_or_default()));
                 for other_cure in self.own_record_end().into_iter().chain(self.no_row()) {
                     cause = format!("{cause}. {other_cure}");
                 }
-                Explanation { column: Some(*column), cause }
+                Explanation { column: Some(*column), cell: self.cell(mapping.field_of(*column)), cause }
             }
         }
+    }
+
+    fn cell(&self, field: Option<usize>) -> Option<usize> {
+        field.filter(|_| self.guards.table.rules.are_cells)
     }
 
     fn about_field(&self, field: usize, cause: impl FnOnce(String) -> String) -> Explanation {
         Explanation {
             column: self.guards.mapping.column_of(field),
+            cell: self.cell(Some(field)),
             cause: cause(shown(self.block.field(self.record, field))),
         }
     }
 
     fn explain_fault(&self, fault: Fault) -> Explanation {
         let (field, what) = match fault {
-            Fault::Width => return Explanation { column: None, cause: self.explain_width() },
+            Fault::Width if self.guards.table.rules.are_cells => {
+                let is_filled = |&field: &usize| !self.block.field(self.record, field).is_empty();
+                let field = (self.guards.mapping.spare_from..self.record.fields as usize).find(is_filled);
+                (
+                    field.unwrap_or(0),
+                    "stands to the right of the table. Add a column for it, or set decant.ragged to true to ignore such cells",
+                )
+            }
+            Fault::Width => return Explanation { column: None, cell: None, cause: self.explain_width() },
             Fault::EarlyRowCount => {
                 let cause = "more text follows sqlcmd's count of rows. Export one result, or cover both with skip.footer.line.count";
-                return Explanation { column: None, cause: cause.into() };
+                return Explanation { column: None, cell: None, cause: cause.into() };
             }
             Fault::WrongQuotes(field) => (
                 field,
@@ -164,7 +178,7 @@ impl BadRow<'_> {
             )),
             Edge::First => Some("If this first row is a header or a title, set skip.header.line.count".into()),
             Edge::Last if self.quotes().is_none() => {
-                Some("If this last row is a footer that every member has, set skip.footer.line.count".into())
+                Some("If this last row is a footer that every member has, set decant.trailer to match it, or skip.footer.line.count".into())
             }
             _ => None,
         }

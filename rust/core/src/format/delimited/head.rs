@@ -125,7 +125,7 @@ impl<'a> Head<'a> {
 
     /// The number of sqlcmd's line of dashes, which also shows a header whose names are not the table's.
     fn find_rule(&self, table: &Delimited) -> Option<usize> {
-        if !table.dialect.ruled_header || !table.looks_for_names() && self.counted == 0 {
+        if !table.rules.dialect.ruled_header || !table.looks_for_names() && self.counted == 0 {
             return None;
         }
         let number = self.header.as_ref().map_or(1, |header| header.number + 1);
@@ -134,13 +134,15 @@ impl<'a> Head<'a> {
 
     fn first_data_records(&self, table: &Delimited) -> Vec<Record> {
         let block = self.block();
-        let is_row_count = |record| table.dialect.row_count_trailer && rows_affected(block.text_of(record)).is_some();
+        let is_row_count =
+            |record| table.rules.dialect.row_count_trailer && rows_affected(block.text_of(record)).is_some();
         let data = block.filled().filter(|&(number, record)| number >= self.first_data && !is_row_count(record));
         let mut data: Vec<_> = data.map(|(_, record)| record).collect();
         // After a flood of empty rows the footer is out of sight, and so is none of these.
         if self.index.records.len() < MOST_EMPTY_ROWS + self.counted {
             data.truncate(data.len().saturating_sub(table.text.footer_count));
         }
+        data.retain(|&record| table.takes(&self.syntax, block, record));
         data.truncate(WIDTH_SAMPLE);
         data
     }
@@ -170,7 +172,8 @@ fn first_records(
     let mut limit = counted + HEADER_SEARCH + WIDTH_SAMPLE + table.text.footer_count;
     loop {
         scan(syntax, text, limit, &mut index);
-        let end = find_end(table, Block { text: text.bytes, index: &index }, counted);
+        index.drop_comments();
+        let end = find_end(table, syntax, Block { text: text.bytes, index: &index }, counted);
         let may_end_soon = text.bytes.len() - index.consumed <= max_record + syntax.lookahead();
         match (end, index.stop) {
             (Some(End::Enough(count)), _) => {
@@ -199,9 +202,10 @@ enum End {
     TooLong(usize),
 }
 
-fn find_end(table: &Delimited, block: Block, counted: usize) -> Option<End> {
+fn find_end(table: &Delimited, syntax: &Syntax, block: Block, counted: usize) -> Option<End> {
     let footer = table.text.footer_count;
     let mut filled = 0;
+    let mut wanted = 0;
     for (number, &record) in block.index.records.iter().enumerate() {
         let span = block.index.span(record);
         if span.len() > table.text.max_record {
@@ -209,9 +213,10 @@ fn find_end(table: &Delimited, block: Block, counted: usize) -> Option<End> {
         }
         let Some(before) = number.checked_sub(counted) else { continue };
         filled += usize::from(!block.is_empty_row(record));
+        wanted += usize::from(!block.is_empty_row(record) && table.takes(syntax, block, record));
         // A header and one data record that is not the footer.
         let is_long_enough = span.end > LONGEST_HEAD && filled >= 2 + footer;
-        if filled == HEADER_SEARCH + WIDTH_SAMPLE + footer || is_long_enough || before + 1 - filled == MOST_EMPTY_ROWS {
+        if wanted == HEADER_SEARCH + WIDTH_SAMPLE + footer || is_long_enough || before + 1 - filled == MOST_EMPTY_ROWS {
             return Some(End::Enough(number + 1));
         }
     }

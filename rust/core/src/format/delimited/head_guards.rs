@@ -19,7 +19,9 @@ pub fn refuse_half_a_header(table: &Delimited, head: &Head) -> Result<()> {
             && filled_fields(head, record) >= (record.fields as usize).min(table.width)
     };
     let suspects = block.filled().next().into_iter().chain(block.filled().find(is_full));
-    for (number, record) in suspects.filter(|(number, _)| *number >= head.first_data) {
+    for (number, record) in
+        suspects.filter(|&(number, record)| number >= head.first_data && table.takes(&head.syntax, block, record))
+    {
         if !head.naming(table, record).field_of.is_empty() {
             return Err(Error::data(format!(
                 "the record {} names some columns, but too few to be sure that it is a header. If it is, name the \
@@ -33,18 +35,23 @@ pub fn refuse_half_a_header(table: &Delimited, head: &Head) -> Result<()> {
 }
 
 /// What stands above the header is dropped only if it cannot be data. `1,a,10` above `id,v,amount,note` is narrower
-/// than the header, but is a good row by the table's own width. Look-alike: `Monthly report,,`.
+/// than the header, but is a good row by the table's own width. Look-alike: `Monthly report,,`, which is as wide as the header,
+/// so that its fields would go to the columns that the header names.
 pub fn refuse_data_above_header(table: &Delimited, head: &Head, header: &Header, by_name: &Mapping) -> Result<()> {
     let block = head.block();
     let by_position = Mapping::by_position(table);
     let is_good_row = |mapping: &Mapping, record: Record| {
-        let has_its_width = table.spelling.is_ragged || record.fields as usize == mapping.width;
+        let has_its_width =
+            table.rules.spelling.is_ragged || record.fields as usize == mapping.width || mapping.takes_any_width;
         has_its_width && mapping.try_values(table, &head.syntax, block, record).all_are_good
     };
     let could_be_data = |&(_, record): &(usize, Record)| {
-        filled_fields(head, record) >= filled_fields(head, header.record)
+        let looks_like_row = filled_fields(head, record) >= filled_fields(head, header.record)
             || is_good_row(by_name, record)
-            || record.fields as usize == table.width && is_good_row(&by_position, record)
+            || record.fields as usize == table.width
+                && by_name.width != table.width
+                && is_good_row(&by_position, record);
+        looks_like_row && table.takes(&head.syntax, block, record)
     };
     match block.filled().filter(|(number, _)| (head.counted..header.number).contains(number)).find(could_be_data) {
         Some((_, record)) => Err(Error::data(format!(

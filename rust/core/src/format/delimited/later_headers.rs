@@ -33,7 +33,7 @@ impl LaterHeaders {
     pub fn new(table: &Delimited, head: &Head, mapping: &Mapping) -> Option<Self> {
         let header = head.header.as_ref().filter(|header| header.is_found_by_name);
         let by_mapping =
-            || (0..table.columns.len()).filter_map(|column| Some((column, mapping.field_of(column)?))).collect();
+            || (0..table.rules.columns.len()).filter_map(|column| Some((column, mapping.field_of(column)?))).collect();
         table.looks_for_names().then(|| Self {
             field_of: header.map_or_else(by_mapping, |header| header.naming.field_of.clone()),
             loose_text: header.map(|header| loose_text(head.block().text_of(header.record))),
@@ -89,10 +89,10 @@ impl LaterHeaders {
 /// makes a bad row, and every bad row is looked at anyway, so such fields count without being probed.
 fn probes(table: &Delimited, mapping: &Mapping) -> Vec<usize> {
     let names_make_bad_rows =
-        !table.spelling.is_lenient && !table.dialect.ruled_header && !table.names.could_be_values();
+        !table.rules.spelling.is_lenient && !table.rules.dialect.ruled_header && !table.names.could_be_values();
     let mut is_probed = vec![true; mapping.width];
-    for column in
-        (0..table.columns.len()).filter(|&column| names_make_bad_rows && is_typed(&table.columns[column].kind))
+    for column in (0..table.rules.columns.len())
+        .filter(|&column| names_make_bad_rows && is_typed(&table.rules.columns[column].kind))
     {
         mapping.field_of(column).into_iter().for_each(|field| is_probed[field] = false);
     }

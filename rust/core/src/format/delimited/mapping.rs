@@ -1,35 +1,10 @@
 //! Which field goes to which column in one member, and what a good row of it is.
 
-use super::field::FieldReader;
 use super::options::Delimited;
+use crate::format::fields::Source;
 use crate::schema::{Type, field_columns};
 use crate::text::{Block, Record, Syntax};
 use crate::values::is_blank;
-
-/// Where a column's text stands in a record. The fast path and the general one both ask this.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Source {
-    Field(usize),
-    /// From this field to the record's end, separators and all.
-    Rest(usize),
-}
-
-impl Source {
-    pub fn first_field(self) -> usize {
-        let (Self::Field(field) | Self::Rest(field)) = self;
-        field
-    }
-
-    /// `None` if the record is too short to have it.
-    #[inline]
-    pub fn text<'t>(self, block: Block<'t>, record: Record) -> Option<&'t [u8]> {
-        let first = block.field_if_any(record, self.first_field())?;
-        Some(match self {
-            Self::Field(_) => first,
-            Self::Rest(field) => &block.text[block.index.field(record, field).start..block.index.span(record).end],
-        })
-    }
-}
 
 #[derive(Clone)]
 pub struct Mapping {
@@ -39,16 +14,18 @@ pub struct Mapping {
     pub(super) width: usize,
     /// The fields from this one on only come from spare separators, and must be empty.
     pub(super) spare_from: usize,
+    /// A sheet's row ends where it likes, and the cells beyond it are empty.
+    pub(super) takes_any_width: bool,
 }
 
 impl Mapping {
     pub fn by_position(table: &Delimited) -> Self {
-        let mut sources = vec![None; table.columns.len()];
-        for (field, (column, _)) in field_columns(&table.columns).enumerate() {
-            let takes_rest = table.spelling.last_takes_rest && field + 1 == table.width;
+        let mut sources = vec![None; table.rules.columns.len()];
+        for (field, (column, _)) in field_columns(&table.rules.columns).enumerate() {
+            let takes_rest = table.rules.spelling.last_takes_rest && field + 1 == table.width;
             sources[column] = Some(if takes_rest { Source::Rest(field) } else { Source::Field(field) });
         }
-        Self { sources, width: table.width, spare_from: table.width }
+        Self { sources, width: table.width, spare_from: table.width, takes_any_width: table.rules.are_cells }
     }
 
     pub(super) fn field_of(&self, column: usize) -> Option<usize> {
@@ -59,10 +36,18 @@ impl Mapping {
         (0..self.sources.len()).find(|&column| self.field_of(column) == Some(field))
     }
 
+    /// Of those that a good record has.
+    pub(super) fn unread_fields(&self) -> Vec<usize> {
+        let mut is_read = vec![false; self.width];
+        self.sources.iter().flatten().for_each(|source| is_read[source.first_field()] = true);
+        (0..self.width).filter(|&field| !is_read[field]).collect()
+    }
+
     #[inline]
     pub(super) fn fits(&self, block: Block, record: Record) -> bool {
-        record.fields as usize == self.width
-            && (self.spare_from..self.width).all(|field| is_blank(block.field(record, field)))
+        let fields = record.fields as usize;
+        (fields == self.width || self.takes_any_width)
+            && (self.spare_from..fields).all(|field| is_blank(block.field(record, field)))
     }
 
     /// What the record's values would be, whatever its width.
@@ -70,7 +55,7 @@ impl Mapping {
         let mut trial = Trial { all_are_good: !record.is_malformed, has_typed_value: false };
         for (column, source) in self.sources.iter().enumerate() {
             let Some(field) = source.and_then(|source| source.text(block, record)) else { continue };
-            let reader = FieldReader::new(table, syntax, column);
+            let reader = table.rules.reader(syntax, column);
             let value = reader.try_read(field);
             trial.all_are_good &= value.is_ok();
 

@@ -1,8 +1,6 @@
 //! The delimited format as `scan` sees it.
 
 use super::advice::{Above, BadRow};
-use super::convert::{check, fill};
-use super::field::FieldReader;
 use super::later_headers::LaterHeaders;
 use super::mapping::Mapping;
 use super::options::Delimited;
@@ -13,10 +11,14 @@ use super::sort::{Sorter, Unsorted};
 use crate::batch::Sink;
 use crate::charset::Charset;
 use crate::error::Result;
-use crate::format::layout::{Edge, Explanation, Format, Heading, Layout, Rows, Sorted};
+use crate::error::shown;
+use crate::format::fields::{FieldReader, FieldRules, check, fill};
+use crate::format::layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Rows, Sorted};
 use crate::format::problems::{Problem, Problems};
-use crate::property::catalog::HeaderMode;
+use crate::property::catalog::{HeaderMode, Promise};
 use crate::text::{Block, Excerpt, Framing, Index, Record, Refusal};
+use crate::values::is_blank;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 impl Format for Delimited {
@@ -29,8 +31,12 @@ impl Format for Delimited {
     }
 
     /// A count of rows is checked against all of them, so one reader must see them.
-    fn can_cut(&self) -> bool {
-        !self.dialect.row_count_trailer
+    fn cuts(&self) -> Cuts {
+        if self.rules.dialect.row_count_trailer { Cuts::Never } else { Cuts::Anywhere }
+    }
+
+    fn rules(&self) -> Option<&FieldRules> {
+        Some(&self.rules)
     }
 
     fn has_headings(&self) -> bool {
@@ -49,6 +55,7 @@ struct Settled {
     mapping: Mapping,
     quoting: Option<Quoting>,
     takes_any_bytes: bool,
+    unread_fields: Vec<usize>,
 }
 
 impl Settled {
@@ -62,7 +69,27 @@ impl Settled {
     }
 
     fn reader(&self, column: usize) -> FieldReader<'_> {
-        FieldReader::new(&self.table, &self.framing.syntax, column)
+        self.table.rules.reader(&self.framing.syntax, column)
+    }
+
+    /// A value is lost under a blank label, or where `decant.ragged` cuts a record.
+    fn check_all_fields(&self, block: Block, rows: &[Record]) -> std::result::Result<(), Refusal> {
+        for &record in rows {
+            let unread = self.unread_fields.iter().copied().chain(self.mapping.width..record.fields as usize);
+            if let Some(value) = unread
+                .filter_map(|field| block.field_if_any(record, field))
+                .find(|value| !is_blank(&self.framing.syntax.text_of(value)))
+            {
+                let broken = self
+                    .table
+                    .text
+                    .promises
+                    .broken(Promise::AllFields, || format!("no column takes the value {}", shown(value)));
+                return broken
+                    .map_err(|error| Refusal { offset: block.index.span(record).start, cause: error.to_string() });
+            }
+        }
+        Ok(())
     }
 }
 
@@ -78,7 +105,7 @@ impl MemberLayout {
         let block = head.block();
         let named = head.header.iter().flat_map(|header| header.naming.field_of.keys().copied());
         let must_agree = table.has_headings() && block.filled().next().is_some();
-        let doubts_quotes = table.dialect.doubts_needless_quotes && table.quote.is_none();
+        let doubts_quotes = table.rules.dialect.doubts_needless_quotes && table.quote.is_none();
         Self {
             sorter: Sorter::new(&head.syntax, LaterHeaders::new(&table, &head, &mapping), separator_line > 0),
             heading: must_agree.then(|| Heading(named.collect())),
@@ -91,7 +118,10 @@ impl MemberLayout {
                 quoting: doubts_quotes.then(|| Quoting::new(&table, &head.syntax)),
                 // Misdeclared text is no text at all, even to Hive.
                 takes_any_bytes: table.text.is_literal && !charset.is_misdeclared(),
+                unread_fields: mapping.unread_fields(),
                 framing: Framing {
+                    records_above: block.filled().take_while(|(number, _)| *number < head.first_data).count() as u64,
+                    has_data: !head.sample.is_empty(),
                     data_start: separator_line + block.index.start_of(head.first_data),
                     footer: table.footer(),
                     syntax: head.syntax.clone(),
@@ -114,26 +144,28 @@ impl Layout for MemberLayout {
 
     fn sort(&mut self, text: &[u8], index: &mut Index, sorted: &mut Sorted) -> std::result::Result<(), Refusal> {
         let is_valid = self.settled.takes_any_bytes || simdutf8::basic::from_utf8(text).is_ok();
-        self.sorter.sort(self.settled.guards(), Unsorted { text, index, is_valid }, sorted)
+        self.sorter.sort(self.settled.guards(), Unsorted { text, index, is_valid }, sorted)?;
+        let Settled { table, unread_fields, .. } = &self.settled;
+        if table.text.promises.watches(Promise::AllFields)
+            && (table.rules.spelling.is_ragged || !unread_fields.is_empty())
+        {
+            self.settled.check_all_fields(Block { text, index }, &sorted.rows)?;
+        }
+        Ok(())
     }
 
     fn fill(&self, rows: Rows, column: usize, mut sink: Sink, problems: &mut Problems) {
         let Some(source) = self.settled.mapping.sources[column] else { return sink.lane.fill(None) };
-        fill(self.settled.reader(column), source, rows, &mut sink, &mut |row, flaw| {
-            problems.add(row, Problem::Value { column, flaw })
-        });
-        for (row, _) in problems.iter().filter(|(_, problem)| matches!(problem, Problem::Encoding)) {
-            if source.text(rows.block, rows.records[row]).is_some_and(|field| std::str::from_utf8(field).is_err()) {
-                sink.lane.put(row, None);
-            }
-        }
+        fill(self.settled.reader(column), source, rows, sink, problems);
     }
 
     fn check(&self, rows: Rows, column: usize, problems: &mut Problems) {
         let Some(source) = self.settled.mapping.sources[column] else { return };
-        check(self.settled.reader(column), source, rows, &mut |row, flaw| {
-            problems.add(row, Problem::Value { column, flaw })
-        });
+        check(self.settled.reader(column), source, rows, problems);
+    }
+
+    fn text_of<'t>(&self, block: Block<'t>, record: Record) -> Cow<'t, [u8]> {
+        self.settled.table.text_of(&self.settled.framing.syntax, block, record)
     }
 
     fn is_no_row(&self, block: Block, record: Record) -> std::result::Result<bool, Refusal> {
@@ -141,6 +173,18 @@ impl Layout for MemberLayout {
     }
 
     fn check_footer(&self, footer: Block) -> std::result::Result<(), Refusal> {
+        let Settled { table, mapping, framing, .. } = &self.settled;
+        let is_row = |&(_, record): &(usize, Record)| {
+            mapping.fits(footer, record) && mapping.try_values(table, &framing.syntax, footer, record).is_surely_data()
+        };
+        if let Some((_, row)) = footer.filled().find(is_row).filter(|_| table.text.trailer.is_none()) {
+            // No table can require this one, so it cannot fail.
+            drop(
+                table.text.promises.broken(Promise::Footer, || {
+                    format!("the footer {} would be a good row", shown(footer.text_of(row)))
+                }),
+            );
+        }
         footer.index.records.iter().try_for_each(|&record| self.settled.guards().refuse_swallowed_rows(footer, record))
     }
 

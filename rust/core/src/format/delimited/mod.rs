@@ -1,12 +1,10 @@
 //! Delimited text: CSV and its relatives.
 //!
 //! `search` finds a member's separator and header in its `head`, and `mapping` gives each column its field. `sort`
-//! tells rows from other records, and `convert` makes values of their fields. Each rule that guards against a
+//! tells rows from other records. Each rule that guards against a
 //! misread is a function in `head_guards` or `record_guards`.
 
 mod advice;
-mod convert;
-mod field;
 mod head;
 mod head_guards;
 mod later_headers;
@@ -14,14 +12,14 @@ mod mapping;
 mod member;
 mod names;
 mod options;
+mod promises;
 mod quoting;
 mod record_guards;
 mod search;
 mod sort;
 
-pub use field::FieldReader;
 pub use head::{HEADER_SEARCH, is_rule, is_spaced, separator_line};
 pub use names::loosely;
 pub use options::Delimited;
-pub use quoting::{FORMULA_STARTS, Quoting, is_guarded_type, needs_formula_guard};
+pub use quoting::Quoting;
 pub use search::SEPARATORS;

@@ -1,7 +1,7 @@
 //! Matches the fields of a record with the names of a table's columns.
 
 use crate::text::Syntax;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// From the strictest to the loosest. A stricter match takes both its field and its column out of the game.
 const SPELLINGS: [fn(&str) -> String; 3] = [str::to_owned, |text| text.trim().to_lowercase(), loosely];
@@ -43,11 +43,12 @@ pub struct Naming {
 }
 
 impl Names {
-    /// Takes each column's number and its header text.
+    /// Takes each column's number with each header text that names it.
     pub fn new<'a>(headers: impl Iterator<Item = (usize, &'a str)> + Clone) -> Self {
         let columns = SPELLINGS.map(|spelling| {
             let mut columns: HashMap<_, Vec<_>> = HashMap::new();
             headers.clone().for_each(|(column, header)| columns.entry(spelling(header)).or_default().push(column));
+            columns.values_mut().for_each(Vec::dedup);
             columns.remove("");
             columns
         });
@@ -58,7 +59,13 @@ impl Names {
         let mut initials: Vec<_> = columns[LOOSEST].keys().filter_map(|name| name.chars().next()).collect();
         initials.sort_unstable();
         let has_wordless_name = headers.clone().any(|(_, header)| loosely(header).is_empty());
-        Self { columns, count: headers.count(), openings, initials, has_wordless_name }
+        Self {
+            columns,
+            count: headers.map(|(column, _)| column).collect::<BTreeSet<_>>().len(),
+            openings,
+            initials,
+            has_wordless_name,
+        }
     }
 
     /// Whether any name could be a good number, date or boolean, as `2024` or `y` could.
@@ -100,7 +107,8 @@ impl Names {
         for (number, field) in fields.enumerate() {
             naming.is_name.push(false);
             // Without its punctuation, \N would name a column n.
-            if self.may_name(field) && field != b"\\N" {
+            let has_escape = syntax.escape().is_some_and(|escape| field.contains(&escape));
+            if (has_escape || self.may_name(field)) && field != b"\\N" {
                 candidates.push((number, String::from_utf8_lossy(&syntax.text_of(field)).into_owned()));
             }
         }

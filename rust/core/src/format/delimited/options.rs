@@ -2,34 +2,37 @@
 
 use super::names::Names;
 use crate::error::{Error, Result};
+use crate::format::fields::FieldRules;
 use crate::property::catalog::{
-    COLUMN_HEADER, EMPTY_ROWS, ESCAPE, EmptyRows, HEADER, HeaderMode, QUOTE, SEPARATOR, TRIM,
+    COLUMN_ALIASES, COLUMN_HEADER, EMPTY_ROWS, ESCAPE, EmptyRows, HEADER, HeaderMode, INNER_QUOTES, InnerQuotes, QUOTE,
+    SEPARATOR, SEPARATOR_RUNS,
 };
-use crate::property::{Characters, Dialect, Properties, Property};
+use crate::property::{CSV, Characters, EscapeStyle, Properties, Property};
 use crate::schema::{Column, field_columns};
-use crate::text::{Footer, Syntax, TextOptions};
-use crate::values::{Spelling, delimiter};
+use crate::text::{Block, Footer, Record, Syntax, TextOptions};
+use crate::values::delimiter;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 /// The separator of Hive's own text.
 const CTRL_A: u8 = 1;
 
 pub struct Delimited {
-    pub columns: Vec<Column>,
+    pub rules: FieldRules,
     /// Each column's header text.
     pub headers: Vec<String>,
     pub(super) names: Names,
     /// The number of columns that fields fill.
     pub width: usize,
     pub text: Arc<TextOptions>,
-    pub spelling: Spelling,
-    pub dialect: &'static Dialect,
     /// `None`: found for each member.
     pub separator: Option<Vec<u8>>,
     /// `None`: it depends on the separator. Empty: no quoting.
     pub quote: Option<Vec<u8>>,
     pub escape: Option<u8>,
-    pub trims: bool,
+    has_runs: bool,
+    has_bare_quotes: bool,
+    escape_style: EscapeStyle,
     pub keeps_empty_rows: bool,
     pub header_mode: HeaderMode,
 }
@@ -58,22 +61,42 @@ impl Delimited {
         let header =
             |column: &Column| Ok(properties.given_for(&COLUMN_HEADER, &column.name)?.unwrap_or(column.name.clone()));
         let headers = columns.iter().map(header).collect::<Result<Vec<_>>>()?;
+        let mut names = Vec::new();
+        for (number, column) in field_columns(columns) {
+            let aliases = properties.given_for(&COLUMN_ALIASES, &column.name)?.unwrap_or_default();
+            names.extend(aliases.into_iter().chain([headers[number].clone()]).map(|name| (number, name)));
+        }
         let delimited = Self {
-            columns: columns.into(),
-            names: Names::new(field_columns(columns).map(|(column, _)| (column, headers[column].as_str()))),
+            rules: FieldRules::new(columns, properties, &text)?,
+            names: Names::new(names.iter().map(|(column, name)| (*column, name.as_str()))),
             headers,
             width: field_columns(columns).count(),
-            spelling: Spelling::new(columns, properties, &text.charset)?,
-            dialect,
             separator,
             quote,
             escape,
-            trims: properties.get(&TRIM)? && !dialect.lenient_values,
+            has_runs: properties.get(&SEPARATOR_RUNS)?,
+            has_bare_quotes: properties.get(&INNER_QUOTES)? == InnerQuotes::Bare,
+            escape_style: dialect.escapes,
             keeps_empty_rows: properties.get(&EMPTY_ROWS)? == EmptyRows::Keep,
             header_mode: properties.get(&HEADER)?,
             text,
         };
         delimited.check_delimiters(properties).map(|()| delimited)
+    }
+
+    /// For the text that `wrapping` makes of a sheet. Whatever the table says of delimiters is about its other files.
+    pub fn of_sheets(columns: &[Column], properties: &Properties, text: Arc<TextOptions>) -> Result<Self> {
+        let of_text = Self::new(columns, properties, text)?;
+        Ok(Self {
+            rules: FieldRules { dialect: &CSV, are_cells: true, ..of_text.rules },
+            separator: Some(b",".into()),
+            quote: Some(b"\"".into()),
+            escape: Some(b'\\'),
+            escape_style: EscapeStyle::LikeC,
+            has_runs: false,
+            has_bare_quotes: false,
+            ..of_text
+        })
     }
 
     /// Refuses delimiters that would give one text two readings.
@@ -103,8 +126,26 @@ impl Delimited {
     pub fn syntax(&self, separator: &[u8]) -> Syntax {
         let mut syntax = self.text.line_syntax().with_fields(separator, self.escape);
         syntax.quote = quote_for(self.quote.as_deref(), separator).into();
-        syntax.pads_quotes = self.trims && !syntax.is_special(b' ');
+        syntax.has_runs = self.has_runs;
+        syntax.has_bare_quotes = self.has_bare_quotes;
+        syntax.escape_style = self.escape_style;
+        syntax.pads_quotes = self.rules.trims && !syntax.is_special(b' ');
         syntax
+    }
+
+    /// A record as its user sees it. A sheet's row is its cells between commas, without quotes.
+    pub(super) fn text_of<'t>(&self, syntax: &Syntax, block: Block<'t>, record: Record) -> Cow<'t, [u8]> {
+        if !self.rules.are_cells {
+            return block.text_of(record).into();
+        }
+        let mut cells: Vec<_> = block.fields(record).map(|cell| syntax.text_of(cell)).collect();
+        while cells.pop_if(|last| last.is_empty()).is_some() {}
+        cells.join(&b',').into()
+    }
+
+    /// Whether `decant.records` lets the record be a row.
+    pub(super) fn takes(&self, syntax: &Syntax, block: Block, record: Record) -> bool {
+        self.text.records.is_none() || self.text.takes(&self.text_of(syntax, block, record))
     }
 
     pub fn looks_for_names(&self) -> bool {
@@ -117,11 +158,12 @@ impl Delimited {
     }
 
     pub(super) fn footer(&self) -> Footer {
-        match (self.text.footer_count, self.dialect.row_count_trailer) {
+        match (self.text.footer_count, self.rules.dialect.row_count_trailer) {
+            (0, false) if self.rules.dialect.has_end_mark => Footer::EndMark,
             (0, false) => Footer::None,
             (0, true) => Footer::RowCount,
             (count, true) => Footer::CountedWithRowCount(count),
-            (count, false) if self.text.is_literal => Footer::CountedLines(count),
+            (count, false) if self.text.is_literal && self.text.trailer.is_none() => Footer::CountedLines(count),
             (count, false) => Footer::Counted(count),
         }
     }

@@ -4,6 +4,7 @@ use super::mapping::{Mapping, Trial};
 use super::options::Delimited;
 use super::quoting::Quoting;
 use crate::error::shown;
+use crate::property::EscapeStyle;
 use crate::text::{Block, Escapes, Record, Refusal, Syntax, rows_affected, scan_record};
 use crate::values::trim_spaces;
 
@@ -30,7 +31,7 @@ pub struct Guards<'a> {
 impl Guards<'_> {
     pub fn fault(&self, block: Block, record: Record) -> Option<Fault> {
         let find = |is_culprit: &dyn Fn(&[u8]) -> bool| block.fields(record).position(is_culprit);
-        if self.table.dialect.row_count_trailer && rows_affected(block.text_of(record)).is_some() {
+        if self.table.rules.dialect.row_count_trailer && rows_affected(block.text_of(record)).is_some() {
             return Some(Fault::EarlyRowCount);
         }
         if record.is_malformed {
@@ -40,8 +41,11 @@ impl Guards<'_> {
             if let Some(field) = find(&|field| self.is_padded_quoted_string(field)) {
                 return Some(Fault::PaddedQuotes(field));
             }
-            if let Some(field) =
-                self.syntax.escape().and_then(|escape| find(&|field| self.has_letter_escape(field, escape)))
+            if let Some(field) = self
+                .syntax
+                .escape()
+                .filter(|_| self.syntax.escape_style == EscapeStyle::Plain)
+                .and_then(|escape| find(&|field| self.has_letter_escape(field, escape)))
             {
                 return Some(Fault::LetterEscape(field));
             }
@@ -49,7 +53,7 @@ impl Guards<'_> {
         if let Some(field) = self.quoting.and_then(|quoting| find(&|field| self.has_needless_quotes(field, quoting))) {
             return Some(Fault::NeedlessQuotes(field));
         }
-        (!self.table.spelling.is_ragged && !self.mapping.fits(block, record)).then_some(Fault::Width)
+        (!self.table.rules.spelling.is_ragged && !self.mapping.fits(block, record)).then_some(Fault::Width)
     }
 
     fn is_well_quoted(&self, field: &[u8]) -> bool {
@@ -68,12 +72,12 @@ impl Guards<'_> {
     /// An escape makes the next character data, so the `a\nb` of a database's export would be `anb`.
     /// Look-alikes: `C:\\new`, the NULL text `\0`, and the `\null` that we write for a text that spells NULL.
     fn has_letter_escape(&self, field: &[u8], escape: u8) -> bool {
-        let null = &self.table.spelling.null[..];
+        let null = &self.table.rules.spelling.null[..];
         if field.strip_prefix(&[escape]) == Some(null) {
             return false;
         }
         let is_delimiter = |byte: u8| {
-            let is_nesting = self.table.spelling.nesting.iter().any(|separator| separator[0] == byte);
+            let is_nesting = self.table.rules.spelling.nesting.iter().any(|separator| separator[0] == byte);
             self.syntax.is_special(byte) || self.syntax.is_quoted(&[byte]) || is_nesting
         };
         // The NULL text is a whole field, or a whole item of a nested value.

@@ -9,10 +9,12 @@ use super::head_guards::{
     count_includes_separator_line, refuse_data_above_header, refuse_half_a_header, refuse_longer_separator,
     refuse_other_quotes,
 };
-use super::mapping::{Mapping, Source};
+use super::mapping::Mapping;
 use super::options::Delimited;
+use super::promises::check_header;
 use super::record_guards::Guards;
 use crate::error::{Error, printable, shown};
+use crate::format::fields::Source;
 use crate::schema::field_columns;
 use crate::text::{Excerpt, Syntax};
 use crate::values::trim_spaces;
@@ -45,7 +47,7 @@ impl From<Error> for Halt {
 }
 
 pub fn search<'a>(table: &Delimited, text: Excerpt<'a>) -> Result<Found<'a>, Halt> {
-    let announced = if table.text.is_literal { None } else { separator_line(text.bytes) };
+    let announced = if table.text.is_literal || table.rules.are_cells { None } else { separator_line(text.bytes) };
     let separator_line = announced.as_ref().map_or(0, |line| line.length);
     let search = Search { table, text: Excerpt { bytes: &text.bytes[separator_line..], ..text } };
     let head = match (announced, &table.separator) {
@@ -79,7 +81,7 @@ impl<'a> Search<'_, 'a> {
         let mut head = self.head(self.table.syntax(separator))?;
         // Padded columns start with spaces only by chance.
         if head.header.as_ref().is_some_and(|header| is_spaced(head.block(), header.record))
-            && !self.table.dialect.ruled_header
+            && !self.table.rules.dialect.ruled_header
         {
             head.syntax.is_spaced = true;
             return self.head(head.syntax);
@@ -147,6 +149,7 @@ impl<'a> Search<'_, 'a> {
         for &dropped in head.block().index.records.iter().take(head.first_data) {
             guards.refuse_swallowed_rows(head.block(), dropped).map_err(|refusal| Error::data(refusal.cause))?;
         }
+        check_header(table, head, &mapping)?;
         Ok(mapping)
     }
 
@@ -169,11 +172,12 @@ impl<'a> Search<'_, 'a> {
         let is_in_place = head.counted > 0
             && naming.field_of.iter().all(|(&column, &field)| by_position.field_of(column) == Some(field));
         let by_name = |spare_from| {
-            let sources =
-                (0..self.table.columns.len()).map(|column| naming.field_of.get(&column).copied().map(Source::Field));
-            Ok(Mapping { sources: sources.collect(), width, spare_from })
+            let sources = (0..self.table.rules.columns.len())
+                .map(|column| naming.field_of.get(&column).copied().map(Source::Field));
+            Ok(Mapping { sources: sources.collect(), width, spare_from, takes_any_width: self.table.rules.are_cells })
         };
-        let missing = field_columns(&self.table.columns).find(|(column, _)| !naming.field_of.contains_key(column));
+        let missing =
+            field_columns(&self.table.rules.columns).find(|(column, _)| !naming.field_of.contains_key(column));
         match missing.map(|(column, _)| self.name(column)) {
             // Fields that name no column are ignored.
             None => by_name(width),
@@ -190,7 +194,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn name(&self, column: usize) -> String {
-        printable(&self.table.columns[column].name)
+        printable(&self.table.rules.columns[column].name)
     }
 
     /// `why` leads up to the cure that always works.

@@ -100,7 +100,7 @@ impl Sorter {
             return Ok(Sort::Repeat);
         }
         if self.is_header_copy(guards, block, record)? {
-            self.is_after_header = table.dialect.ruled_header;
+            self.is_after_header = table.rules.dialect.ruled_header;
             return Ok(Sort::Repeat);
         }
         guards.refuse_merged_rows(block, record)?;

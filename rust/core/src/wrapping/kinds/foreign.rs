@@ -12,9 +12,6 @@ pub const FOREIGN: &[Wrapping] = &[
     foreign("a Parquet file", |head| head.starts_with(b"PAR1\x15")),
     foreign("a PDF document", |head| head.starts_with(b"%PDF-")),
     foreign("a RAR archive", |head| head.starts_with(b"Rar!\x1a\x07")),
-    foreign("an Excel workbook or another Office document", |head| {
-        head.starts_with(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
-    }),
     foreign("an SQLite database", |head| head.starts_with(b"SQLite format 3\0")),
     foreign("an Arrow file", |head| head.starts_with(b"ARROW1\0\0")),
     foreign("a PNG image", |head| head.starts_with(b"\x89PNG\r\n")),

@@ -14,6 +14,7 @@ pub mod sevenz;
 pub mod snappy;
 pub mod tar;
 pub mod volume;
+pub mod workbook;
 pub mod xz;
 pub mod zip;
 mod zip_directory;

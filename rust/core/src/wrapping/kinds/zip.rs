@@ -1,10 +1,12 @@
 //! Zip archives, read from the central directory.
 
+use super::workbook::{Weight, read_ods, read_xlsb, read_xlsx};
 use super::zip_directory::{
     END_SIGNATURE, MEMBER_HEADER, explain, holds_member, read_array, read_directory, read_up_to,
     refuse_strong_encryption, sum_of_lengths,
 };
 use super::{bzip2, deflate, xz, zstd};
+use crate::budget::Reservation;
 use crate::error::{Error, ErrorKind, Result};
 use crate::wrapping::input::{HEAD, Input, Lookahead, ReadSeek, Watched, checked};
 use crate::wrapping::row::{
@@ -38,13 +40,17 @@ fn is_zip(input: &mut Input, name: &str) -> io::Result<bool> {
 
 fn read(file: &mut dyn ReadSeek, range: Range<u64>, allowance: &Allowance, visitor: &mut dyn Visitor) -> Result<()> {
     let directory = read_directory(file, allowance)?;
-    if let Some(what) = document_kind(&directory.entries) {
-        return visitor.is_document(what);
-    }
     let _memory = directory.memory;
+    match document_kind(&directory.entries) {
+        Some(Document::Workbook(read_sheets)) => {
+            return read_workbook(file, directory.entries, read_sheets, allowance, visitor);
+        }
+        Some(Document::Other(what)) => return visitor.is_document(what),
+        None => {}
+    }
     for entry in directory.entries {
         if range.contains(&entry.header_start()) && visitor.wants(&describe(&entry, allowance))? {
-            read_entry(file, entry, allowance, visitor)?;
+            read_entry(file, entry, allowance, &mut |bytes| visitor.take(bytes))?;
         }
     }
     Ok(())
@@ -79,26 +85,55 @@ fn describe(entry: &ZipFileEntry, allowance: &Allowance) -> Entry {
     Entry { name, size: entry.size(), is_encrypted: entry.encrypted(), link_target: None }
 }
 
+type ReadSheets = fn(&mut dyn ReadSeek, &mut dyn Visitor) -> Result<()>;
+
+enum Document {
+    Workbook(ReadSheets),
+    Other(&'static str),
+}
+
 /// What the zip is, if it is really an office document.
-fn document_kind(entries: &[ZipFileEntry]) -> Option<&'static str> {
+fn document_kind(entries: &[ZipFileEntry]) -> Option<Document> {
     let has = |prefix: &str| entries.iter().any(|entry| entry.name_raw().starts_with(prefix.as_bytes()));
-    if has("[Content_Types].xml") && has("xl/") {
-        Some("an Excel workbook")
+    if has("[Content_Types].xml") && (has("xl/") || has("xl\\")) {
+        Some(Document::Workbook(if has("xl/workbook.bin") { read_xlsb } else { read_xlsx }))
     } else if has("[Content_Types].xml") && (has("word/") || has("ppt/")) {
-        Some("an Office document")
-    } else if has("mimetype") && has("content.xml") {
-        Some("an OpenDocument workbook or text")
+        Some(Document::Other("an Office document"))
     } else {
-        None
+        (has("mimetype") && (has("content.xml") || has("encrypted-package"))).then_some(Document::Workbook(read_ods))
     }
 }
 
-/// Hands the entry's checked bytes to the visitor.
+/// All parts are unpacked once before any is parsed. That finds damage and bombs, and what parsing will hold in memory.
+fn read_workbook(
+    file: &mut dyn ReadSeek,
+    parts: Vec<ZipFileEntry>,
+    read_sheets: ReadSheets,
+    allowance: &Allowance,
+    visitor: &mut dyn Visitor,
+) -> Result<()> {
+    if !visitor.wants_workbook()? {
+        return Ok(());
+    }
+    let mut weight = Weight::default();
+    let mut memory = Reservation::default();
+    for part in parts {
+        weight.start_part(&String::from_utf8_lossy(part.name_raw()));
+        let mut weigh = |read: io::Result<&[u8]>| {
+            weight.see(read.map_err(|error| Error::from_decoder("workbook", error))?);
+            allowance.grow(&mut memory, weight.bytes(), "workbook")
+        };
+        read_entry(file, part, allowance, &mut |bytes| visitor.drain(&mut Watched(bytes, &mut weigh)))?;
+    }
+    read_sheets(file, visitor)
+}
+
+/// Hands over the entry's checked bytes.
 fn read_entry(
     file: &mut dyn ReadSeek,
     entry: ZipFileEntry,
     allowance: &Allowance,
-    visitor: &mut dyn Visitor,
+    take: &mut dyn FnMut(&mut dyn Read) -> Result<()>,
 ) -> Result<()> {
     let data_start = data_start(file, &entry)?;
     // Our decoders are faster than the crate's, or keep to the limit on memory.
@@ -111,14 +146,14 @@ fn read_entry(
         _ => None,
     };
     let Some(Wrapping { action: Action::Filter(filter), .. }) = wrapping else {
-        return read_by_library(file, entry, data_start, allowance, visitor);
+        return read_by_library(file, entry, data_start, allowance, take);
     };
     file.seek(SeekFrom::Start(data_start))?;
     let mut packed = file.take(entry.compressed_size());
     // The member's checksum says whether any bytes that trail its stream matter.
     let has_trailing_bytes = Cell::new(false);
     let unpacked = Streams::new("zip", filter, Lookahead::new(&mut packed), allowance, &has_trailing_bytes);
-    visitor.take(&mut checked(unpacked, Some(entry.crc32()), entry.size(), "zip"))
+    take(&mut checked(unpacked, Some(entry.crc32()), entry.size(), "zip"))
 }
 
 fn read_by_library(
@@ -126,11 +161,11 @@ fn read_by_library(
     entry: ZipFileEntry,
     data_start: u64,
     allowance: &Allowance,
-    visitor: &mut dyn Visitor,
+    take: &mut dyn FnMut(&mut dyn Read) -> Result<()>,
 ) -> Result<()> {
     let is_encrypted = entry.encrypted();
     if entry.compressed_size() == 0 && !is_encrypted {
-        return visitor.take(&mut checked(io::empty(), Some(entry.crc32()), entry.size(), "zip"));
+        return take(&mut checked(io::empty(), Some(entry.crc32()), entry.size(), "zip"));
     }
     let password = if is_encrypted { Some(allowance.password.ok_or_else(needs_password)?) } else { None };
     let _memory = allowance.reserve(decoder_memory(file, &entry, data_start)?, "zip member")?;
@@ -144,7 +179,7 @@ fn read_by_library(
     };
     let options = ZipReadOptions::new().password(password.map(str::as_bytes));
     let unpacked = entry.with_reader(&mut file, options).map_err(explain)?;
-    visitor.take(&mut Watched(unpacked, |read: io::Result<&[u8]>| read.map(drop).map_err(blame)))
+    take(&mut Watched(unpacked, |read: io::Result<&[u8]>| read.map(drop).map_err(blame)))
 }
 
 fn data_start(file: &mut dyn ReadSeek, entry: &ZipFileEntry) -> Result<u64> {

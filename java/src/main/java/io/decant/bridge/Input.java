@@ -11,14 +11,16 @@ public abstract class Input extends Origin {
   // Native code reads these fields.
   public final String path;
   public final long size;
+  private final long modified;
   private long heldStart;
   private long heldEnd;
 
   private byte[] held = new byte[0];
 
-  protected Input(String path, long size) {
+  protected Input(String path, long size, long modified) {
     this.path = path;
     this.size = size;
+    this.modified = modified;
   }
 
   /** Reads some bytes at a position, or returns -1 at the end of the file. */

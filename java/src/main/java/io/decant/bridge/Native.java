@@ -12,6 +12,8 @@ final class Native {
 
   static native String firstDifference(TableSpec table, String[] partition) throws NativeException;
 
+  static native boolean[] skippedFiles(TableSpec table, String[] names) throws NativeException;
+
   static native long unpackedSize(String path, long size) throws NativeException;
 
   static native void plan(
@@ -52,6 +54,9 @@ final class Native {
       throws NativeException;
 
   static native void closeJoined(long handle) throws NativeException;
+
+  static native String[] propose(TableSpec table, FileAccess files, String location)
+      throws NativeException;
 
   static native String[] drainLog(boolean debug) throws NativeException;
 

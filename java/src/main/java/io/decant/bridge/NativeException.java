@@ -24,4 +24,11 @@ public final class NativeException extends IOException {
     super(message);
     this.kind = Cause.valueOf(kind);
   }
+
+  /** Spark sends a task's exception to a driver that may not have our classes. */
+  private Object writeReplace() {
+    IOException plain = new IOException(getMessage());
+    plain.setStackTrace(getStackTrace());
+    return plain;
+  }
 }

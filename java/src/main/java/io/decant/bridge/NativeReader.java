@@ -10,7 +10,8 @@ public final class NativeReader implements Closeable {
     ROWS,
     MEMBERS,
     EMPTY_ROWS,
-    BAD_ROWS
+    BAD_ROWS,
+    OTHER_RECORDS
   }
 
   private final Input input;

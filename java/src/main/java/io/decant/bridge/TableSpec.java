@@ -64,6 +64,19 @@ public final class TableSpec {
     return Native.firstDifference(this, flatten(partition));
   }
 
+  /** For each name, whether the table leaves that file out. */
+  public boolean[] skippedFiles(String[] names) throws IOException {
+    return Native.skippedFiles(this, names);
+  }
+
+  /**
+   * The table that {@code inspect} would propose with these properties: first its columns, as
+   * {@code name TYPE} between semicolons, and then each property's key and value.
+   */
+  public String[] propose(FileAccess files, String location) throws IOException {
+    return Native.propose(this, files, location);
+  }
+
   /**
    * Cuts a file into parts of about {@code splitSize} bytes, as far as its wrapping allows. Sharing
    * one stream pays only if the parts are read side by side.

@@ -1,19 +1,20 @@
 package io.decant.cli;
 
 import io.decant.bridge.Input;
+import io.decant.bridge.ListedFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.util.Map;
 
 /** Local files, for {@code java -jar}. */
-final class LocalFiles extends Files {
+final class LocalFiles extends ListedFiles {
   private static File fileOf(String path) {
     return new File(path.replaceFirst("^file:(//)?", ""));
   }
 
   @Override
-  void collect(String path, Map<String, Long> sizes) throws IOException {
+  protected void collect(String path, Map<String, Long> sizes) throws IOException {
     File file = fileOf(path);
     File[] children = file.listFiles(child -> !isHidden(child.getName()));
     if (children != null) {
@@ -33,14 +34,14 @@ final class LocalFiles extends Files {
   }
 
   @Override
-  boolean isFolder(String path) {
+  protected boolean isFolder(String path) {
     return fileOf(path).isDirectory();
   }
 
   @Override
-  Input input(String path) throws IOException {
+  protected Input input(String path) throws IOException {
     RandomAccessFile file = new RandomAccessFile(path, "r");
-    return new Input(path, file.length()) {
+    return new Input(path, file.length(), new File(path).lastModified()) {
       @Override
       protected int read(long position, byte[] buffer, int offset, int length) throws IOException {
         file.seek(position);

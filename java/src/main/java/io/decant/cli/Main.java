@@ -2,6 +2,7 @@ package io.decant.cli;
 
 import io.decant.bridge.FileAccess;
 import io.decant.bridge.NativeLibrary;
+import io.decant.hadoop.HadoopFiles;
 import java.io.IOException;
 
 /** The command line. Its verbs are in {@code rust/cli}. */

@@ -16,9 +16,9 @@ public final class HadoopInput extends Input {
   private FSDataInputStream stream;
   private volatile long position;
 
-  public HadoopInput(Path file, long size, Configuration conf, Progressable progress)
+  public HadoopInput(Path file, long size, long modified, Configuration conf, Progressable progress)
       throws IOException {
-    super(file.toString(), size);
+    super(file.toString(), size, modified);
     this.file = file;
     this.fileSystem = file.getFileSystem(conf);
     this.progress = progress;

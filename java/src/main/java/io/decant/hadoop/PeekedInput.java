@@ -20,15 +20,18 @@ import org.apache.hadoop.fs.Path;
 public final class PeekedInput extends Input {
   private static final String NO_READ_AHEAD = "fs.azure.buffered.pread.disable";
 
-  private final FSDataInputStream stream;
+  private final FileSystem fileSystem;
+  private final Path file;
+  private FSDataInputStream stream;
 
   public PeekedInput(FileStatus file, Configuration conf) throws IOException {
-    super(file.getPath().toString(), file.getLen());
-    stream = open(file.getPath().getFileSystem(conf), file.getPath());
+    super(file.getPath().toString(), file.getLen(), file.getModificationTime());
+    this.file = file.getPath();
+    fileSystem = this.file.getFileSystem(conf);
   }
 
   /** The builder came with Hadoop 3.3, and we link against 3.1. */
-  private static FSDataInputStream open(FileSystem fileSystem, Path file) throws IOException {
+  private FSDataInputStream open() throws IOException {
     try {
       Method openFile = FileSystem.class.getMethod("openFile", Path.class);
       Class<?> builderType = openFile.getReturnType();
@@ -50,11 +53,16 @@ public final class PeekedInput extends Input {
 
   @Override
   protected int read(long position, byte[] buffer, int offset, int length) throws IOException {
+    if (stream == null) {
+      stream = open();
+    }
     return stream.read(position, buffer, offset, length);
   }
 
   @Override
   public void close() throws IOException {
-    stream.close();
+    if (stream != null) {
+      stream.close();
+    }
   }
 }

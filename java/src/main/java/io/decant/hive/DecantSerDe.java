@@ -3,6 +3,7 @@ package io.decant.hive;
 import io.decant.hive.compat.Compactor;
 import io.decant.hive.compat.FetchJob;
 import io.decant.hive.compat.HCatalogJob;
+import io.decant.hive.create.TableMaker;
 import io.decant.hive.read.DecantRow;
 import io.decant.hive.read.RowFields;
 import io.decant.hive.table.Schema;
@@ -29,23 +30,24 @@ import org.apache.hadoop.io.Writable;
 public final class DecantSerDe extends AbstractSerDe {
   private final OutputRow output = new OutputRow();
   private final SerDeStats stats = new SerDeStats();
+  private Properties partition;
   private TableSettings settings;
   private ObjectInspector inspector;
   private RowFields fields;
 
   public DecantSerDe() {}
 
-  /** The reader sees only the table's columns and properties, so the partition's do not apply. */
+  /** A partition's own properties apply, but not its columns. */
   @Override
   public void initialize(Configuration conf, Properties table, Properties partitionProperties)
       throws SerDeException {
     settings = null;
+    partition = partitionProperties;
     super.initialize(conf, table, null);
     // Hive 3 has just called the other overload. Hive 4 has only noted the columns.
     if (settings == null) {
       initialize(conf, table);
     }
-    fields = new RowFields(settings, partitionProperties);
   }
 
   /** Spark calls this one directly. */
@@ -54,24 +56,31 @@ public final class DecantSerDe extends AbstractSerDe {
   public void initialize(Configuration conf, Properties table) throws SerDeException {
     try {
       Compactor.refuseCreation(table);
-      settings =
-          HCatalogJob.reads(conf, table)
-              ? HCatalogJob.settings(conf)
-              : TableSettings.of(table, conf);
+      settings = settingsOf(table, conf);
       // CREATE TABLE AS has no columns yet when Hive first looks.
       (settings.schema.size() == 0 ? settings.specOfLines() : settings.spec()).validate();
-      FetchJob.remember(conf, settings);
+      FetchJob.remember(
+          conf, settings, partition == null ? null : partition.getProperty("location"));
     } catch (IOException e) {
       throw new SerDeException(e.getMessage(), e.getCause());
     }
-    Schema schema = settings.schema;
+    Schema schema = TableMaker.awaitsColumns(table) ? TableMaker.placeholder() : settings.schema;
     inspector =
         ObjectInspectorFactory.getStandardStructObjectInspector(
             schema.names,
             schema.types.stream()
                 .map(TypeInfoUtils::getStandardWritableObjectInspectorFromTypeInfo)
                 .collect(Collectors.toList()));
-    fields = new RowFields(settings, null);
+    fields = new RowFields(settings);
+  }
+
+  private TableSettings settingsOf(Properties table, Configuration conf) throws IOException {
+    if (HCatalogJob.reads(conf, table)) {
+      return HCatalogJob.settings(conf);
+    }
+    return partition == null
+        ? TableSettings.of(table, conf)
+        : TableSettings.of(table, partition, conf);
   }
 
   @Override

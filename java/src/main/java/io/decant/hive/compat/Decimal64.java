@@ -11,9 +11,12 @@ import org.apache.hive.common.util.HiveVersionInfo;
 public final class Decimal64 {
   private Decimal64() {}
 
+  static boolean isSound() {
+    return !HiveVersionInfo.getVersion().startsWith("3.");
+  }
+
   public static VectorizedSupport.Support[] features() {
-    boolean isSound = !HiveVersionInfo.getVersion().startsWith("3.");
-    return isSound
+    return isSound()
         ? new VectorizedSupport.Support[] {VectorizedSupport.Support.DECIMAL_64}
         : new VectorizedSupport.Support[0];
   }

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.metadata.VirtualColumn;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.mapred.JobConf;
@@ -28,23 +29,57 @@ import org.apache.hadoop.mapred.JobConf;
  * the same job ({@code FetchOperator.initialize}), so ours leaves them here.
  */
 public final class FetchJob {
-  private static final Map<Configuration, Map<String, TableSettings>> SHOWN = new WeakHashMap<>();
+  /** By the table's name. */
+  private static final Map<Configuration, Map<String, Shown>> SHOWN = new WeakHashMap<>();
+
+  private static final class Shown {
+    TableSettings table;
+
+    /** A fetch reads one partition after another, and shows each once it has planned its splits. */
+    TableSettings partition;
+
+    String partitionFolder;
+  }
 
   private FetchJob() {}
 
-  /** A session's own configuration is no job, and lives on while its tables change. */
-  public static synchronized void remember(Configuration conf, TableSettings table) {
-    if (conf instanceof JobConf) {
-      SHOWN.computeIfAbsent(conf, job -> new HashMap<>()).put(table.name, table);
+  /**
+   * A session's own configuration is no job, and lives on while its tables change. The location is
+   * a partition's, or null.
+   */
+  public static synchronized void remember(
+      Configuration conf, TableSettings settings, String location) {
+    if (!(conf instanceof JobConf)) {
+      return;
+    }
+    Shown shown =
+        SHOWN
+            .computeIfAbsent(conf, job -> new HashMap<>())
+            .computeIfAbsent(settings.name, name -> new Shown());
+    if (location == null) {
+      shown.table = settings;
+    } else {
+      shown.partition = settings;
+      shown.partitionFolder = new Path(location).toUri().getPath() + Path.SEPARATOR;
     }
   }
 
-  private static synchronized TableSettings recall(Configuration job) {
-    return SHOWN.getOrDefault(job, Collections.emptyMap()).get(unescaped(job, "name"));
+  private static synchronized Shown recall(Configuration job) {
+    return SHOWN
+        .getOrDefault(job, Collections.emptyMap())
+        .getOrDefault(unescaped(job, "name"), new Shown());
+  }
+
+  /** Null unless the file lies in the partition that was shown last. */
+  public static TableSettings partitionOf(Path file, Configuration job) {
+    Shown shown = recall(job);
+    return shown.partition != null && file.toUri().getPath().startsWith(shown.partitionFolder)
+        ? shown.partition
+        : null;
   }
 
   public static TableSettings settings(Configuration job) throws IOException {
-    TableSettings shown = recall(job);
+    TableSettings shown = recall(job).table;
     if (shown != null) {
       return shown;
     }

@@ -10,13 +10,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.SMBMapJoinOperator;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.parse.SplitSample;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FetchWork;
+import org.apache.hadoop.hive.ql.plan.FilterDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
@@ -37,15 +40,19 @@ public final class QueryPlan {
   public QueryPlan(JobConf job) throws IOException {
     this.job = job;
     work = mapWork(job);
-    partitions = mapOf("getPathToPartitionInfo");
+    partitions = mapOf(work, "getPathToPartitionInfo");
     if (work != null) {
       work.getAllOperators().forEach(this::addSideInputs);
     }
   }
 
+  public static boolean isIn(Configuration job) {
+    return job.getBoolean(Utilities.HAS_MAP_WORK, false);
+  }
+
   /** The work of this task, or null in a fetch. */
   private static MapWork mapWork(JobConf job) {
-    if (!job.getBoolean(Utilities.HAS_MAP_WORK, false)) {
+    if (!isIn(job)) {
       return null;
     }
     BaseWork merged =
@@ -68,7 +75,7 @@ public final class QueryPlan {
    * These getters return a LinkedHashMap in Hive 3 and a Map in Hive 4, so no call links on both.
    */
   @SuppressWarnings("unchecked")
-  private <K, V> Map<K, V> mapOf(String getter) throws IOException {
+  static <K, V> Map<K, V> mapOf(MapWork work, String getter) throws IOException {
     try {
       Map<K, V> map =
           work == null ? null : (Map<K, V>) MapWork.class.getMethod(getter).invoke(work);
@@ -126,15 +133,26 @@ public final class QueryPlan {
         .collect(Collectors.toSet());
   }
 
+  /** The alias of the only scan that reads the file, or null. */
+  private String aliasOf(Path file) throws IOException {
+    List<String> aliases =
+        enclosing(file, QueryPlan.<Path, List<String>>mapOf(work, "getPathToAliases"));
+    return aliases == null || aliases.size() != 1 ? null : aliases.get(0);
+  }
+
+  /** The condition that all of the file's rows go to first, or null. */
+  ExprNodeDesc filterOf(Path file) throws IOException {
+    Map<String, Operator<?>> scans = mapOf(work, "getAliasToWork");
+    Operator<?> scan = scans.get(aliasOf(file));
+    Object next =
+        scan != null && scan.getNumChild() == 1 ? scan.getChildOperators().get(0).getConf() : null;
+    return next instanceof FilterDesc ? ((FilterDesc) next).getPredicate() : null;
+  }
+
   /** The TABLESAMPLE of the only scan that reads the file, or null. */
   public SplitSample sampleOf(Path file) throws IOException {
-    Map<String, SplitSample> samples = mapOf("getNameToSplitSample");
-    List<String> aliases =
-        samples.isEmpty()
-            ? null
-            : enclosing(file, this.<Path, List<String>>mapOf("getPathToAliases"));
-    SplitSample sample =
-        aliases == null || aliases.size() != 1 ? null : samples.get(aliases.get(0));
+    Map<String, SplitSample> samples = mapOf(work, "getNameToSplitSample");
+    SplitSample sample = samples.isEmpty() ? null : samples.get(aliasOf(file));
     // Hive itself stops after so many ROWS.
     return sample == null || sample.getRowCount() != null ? null : sample;
   }
@@ -143,8 +161,8 @@ public final class QueryPlan {
    * A MapReduce job has one definition for each location, and would read all its tables by that.
    */
   public void refuseSharedLocations() throws IOException {
-    Map<Path, List<String>> aliases = mapOf("getPathToAliases");
-    Map<String, PartitionDesc> scanOfAlias = mapOf("getAliasToPartnInfo");
+    Map<Path, List<String>> aliases = mapOf(work, "getPathToAliases");
+    Map<String, PartitionDesc> scanOfAlias = mapOf(work, "getAliasToPartnInfo");
     for (Map.Entry<Path, List<String>> scans : aliases.entrySet()) {
       if (scans.getValue().size() > 1 && countDefinitions(scans.getValue(), scanOfAlias) > 1) {
         throw new IOException(

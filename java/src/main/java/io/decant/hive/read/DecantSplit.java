@@ -20,6 +20,7 @@ public final class DecantSplit extends FileSplit implements ColumnarSplit {
   private static final long NOTHING = -1;
 
   long fileSize;
+  long modified;
   long unpackedSize;
   long fingerprint;
 
@@ -34,6 +35,7 @@ public final class DecantSplit extends FileSplit implements ColumnarSplit {
   DecantSplit(FileStatus file, int number, Part part, TableSettings table) throws IOException {
     super(file.getPath(), part.start, part.length, hostsAt(part.start + part.length / 2, file));
     this.fileSize = file.getLen();
+    this.modified = file.getModificationTime();
     this.unpackedSize = part.unpackedSize;
     this.fingerprint = table.fingerprint;
     this.number = number;
@@ -66,19 +68,25 @@ public final class DecantSplit extends FileSplit implements ColumnarSplit {
     Tables tables = new Tables(job);
     tables.plan.refuseSharedLocations();
     FileStatus file =
-        new FileStatus(
-            given.getStart() == 0 ? path.getFileSystem(job).getFileStatus(path).getLen() : NOTHING,
-            false,
-            0,
-            0,
-            0,
-            path);
+        given.getStart() == 0
+            ? path.getFileSystem(job).getFileStatus(path)
+            : new FileStatus(NOTHING, false, 0, 0, 0, path);
     return new DecantSplit(
         file, 0, Part.whole(path.getName(), Math.max(file.getLen(), 0)), tables.of(path));
   }
 
   boolean readsNothing() {
-    return fileSize == NOTHING;
+    // Hive stands this file in for a partition that has none. It is no empty delivery.
+    return fileSize == NOTHING || fileSize == 0 && getPath().getName().equals("emptyFile");
+  }
+
+  /**
+   * A cut holds only for the properties that it was planned with. Without it, the first split reads
+   * all.
+   */
+  void undoCut() {
+    part = new byte[0];
+    fileSize = number == 0 ? fileSize : NOTHING;
   }
 
   /** Tez groups splits by this size. It takes zero for unknown. */
@@ -91,6 +99,7 @@ public final class DecantSplit extends FileSplit implements ColumnarSplit {
   public void write(DataOutput out) throws IOException {
     super.write(out);
     WritableUtils.writeVLong(out, fileSize);
+    WritableUtils.writeVLong(out, modified);
     WritableUtils.writeVLong(out, unpackedSize);
     out.writeLong(fingerprint);
     WritableUtils.writeVInt(out, number);
@@ -102,6 +111,7 @@ public final class DecantSplit extends FileSplit implements ColumnarSplit {
   public void readFields(DataInput in) throws IOException {
     super.readFields(in);
     fileSize = WritableUtils.readVLong(in);
+    modified = WritableUtils.readVLong(in);
     unpackedSize = WritableUtils.readVLong(in);
     fingerprint = in.readLong();
     number = WritableUtils.readVInt(in);

@@ -2,8 +2,6 @@ package io.decant.hive.read;
 
 import io.decant.bridge.Batch;
 import io.decant.hive.table.TableSettings;
-import java.io.IOException;
-import java.util.Properties;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.serde2.SerDeException;
 
@@ -13,16 +11,13 @@ import org.apache.hadoop.hive.serde2.SerDeException;
  */
 public final class RowFields {
   private final TableSettings table;
-  private final Properties partition;
   private CellReader[] readers;
   private RowReader source;
   private int[] selected;
   private Object[] fields;
 
-  /** The partition may be null. */
-  public RowFields(TableSettings table, Properties partition) {
+  public RowFields(TableSettings table) {
     this.table = table;
-    this.partition = partition;
   }
 
   public Object[] of(DecantRow value) throws SerDeException {
@@ -55,28 +50,17 @@ public final class RowFields {
     }
     if (reader.fingerprint != table.fingerprint) {
       throw new SerDeException(
-          "the rows were read with other settings than the table's: the session or hive-site.xml"
-              + " sets a table property, such as field.delim or decant.on.error. Set"
-              + " decant.default.<property> instead");
+          "the rows were read with other settings than the table's. If the session sets a table"
+              + " property, such as field.delim, set decant.default.<property> instead. If a"
+              + " partition has properties of its own, this engine cannot apply them");
     }
     if (source == null) {
-      checkPartition();
       readers = CellReader.of(table.schema.types);
     }
     source = reader;
     selected =
         IntStream.range(0, readers.length).filter(column -> reader.lanes[column] >= 0).toArray();
     fields = new Object[readers.length];
-  }
-
-  private void checkPartition() throws SerDeException {
-    try {
-      if (partition != null) {
-        table.checkPartition(partition);
-      }
-    } catch (IOException e) {
-      throw new SerDeException(e.getMessage());
-    }
   }
 
   /** About how long the current row's text is. */

@@ -4,6 +4,7 @@ import io.decant.bridge.Part;
 import io.decant.bridge.TableSpec;
 import io.decant.hadoop.PeekedInput;
 import io.decant.hadoop.Site;
+import io.decant.hive.compat.FileFilters;
 import io.decant.hive.table.TableSettings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -17,6 +18,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.hive.ql.parse.SplitSample;
 import org.apache.hadoop.mapred.InputSplit;
@@ -53,7 +55,7 @@ public final class SplitPlanner {
   public InputSplit[] plan(List<FileStatus> files) throws IOException {
     // Hive samples only the splits that it combines itself.
     Map<SplitSample, List<FileStatus>> ofSample = new LinkedHashMap<>();
-    for (FileStatus file : files) {
+    for (FileStatus file : wantedOf(files)) {
       ofSample
           .computeIfAbsent(tables.plan.sampleOf(file.getPath()), sample -> new ArrayList<>())
           .add(file);
@@ -66,6 +68,35 @@ public final class SplitPlanner {
               : sampleOf(scan.getValue(), scan.getKey()));
     }
     return splits.toArray(new InputSplit[0]);
+  }
+
+  /**
+   * Without those that their table or the query's filter leaves out. A reader would pass over them
+   * too.
+   */
+  private List<FileStatus> wantedOf(List<FileStatus> files) throws IOException {
+    FileFilters filters = new FileFilters(tables.plan, job);
+    Map<TableSettings, List<FileStatus>> ofTable = new LinkedHashMap<>();
+    for (FileStatus file : files) {
+      if (filters.accept(file.getPath())) {
+        ofTable.computeIfAbsent(tables.of(file.getPath()), table -> new ArrayList<>()).add(file);
+      }
+    }
+    List<FileStatus> kept = new ArrayList<>();
+    for (Map.Entry<TableSettings, List<FileStatus>> table : ofTable.entrySet()) {
+      String[] names =
+          table.getValue().stream().map(file -> file.getPath().getName()).toArray(String[]::new);
+      // Only a plan tells a partition's own properties in time.
+      boolean[] skipped =
+          tables.plan.exists()
+              ? table.getKey().specOfLines().skippedFiles(names)
+              : new boolean[names.length];
+      IntStream.range(0, names.length)
+          .filter(at -> !skipped[at])
+          .mapToObj(table.getValue()::get)
+          .forEach(kept::add);
+    }
+    return kept;
   }
 
   private static long sizeOf(List<FileStatus> files) {

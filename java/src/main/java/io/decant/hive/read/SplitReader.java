@@ -72,7 +72,7 @@ abstract class SplitReader<K, V> implements RecordReader<K, V> {
       }
       forwardLog();
       TableSpec opened = Site.withAccess(table, job);
-      input = new HadoopInput(split.getPath(), split.fileSize, job, reporter);
+      input = new HadoopInput(split.getPath(), split.fileSize, split.modified, job, reporter);
       reader = new NativeReader(opened, input, split.part, selected, mostRows);
       lanes = reader.lanes();
     }

@@ -9,11 +9,9 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
 import java.util.WeakHashMap;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
-import org.apache.hadoop.hive.ql.plan.TableDesc;
 import org.apache.hadoop.mapred.JobConf;
 
 /** Finds the table that a file belongs to: in the plan, in HCatalog's job, or in a fetch's. */
@@ -24,8 +22,7 @@ public final class Tables {
 
   final QueryPlan plan;
   private final JobConf job;
-  private final Map<TableDesc, TableSettings> planned = new IdentityHashMap<>();
-  private final Set<PartitionDesc> checked = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Map<PartitionDesc, TableSettings> planned = new IdentityHashMap<>();
   private TableSettings unplanned;
 
   Tables(JobConf job) throws IOException {
@@ -35,6 +32,14 @@ public final class Tables {
 
   /** A split carries only its table's fingerprint, since a table can have very many. */
   public static TableSettings of(DecantSplit split, JobConf job) throws IOException {
+    TableSettings partition =
+        QueryPlan.isIn(job) ? null : FetchJob.partitionOf(split.getPath(), job);
+    if (partition != null) {
+      if (partition.fingerprint != split.fingerprint) {
+        split.undoCut();
+      }
+      return partition;
+    }
     TableSettings table = LAST_OF_JOB.get(job);
     if (table == null || table.fingerprint != split.fingerprint) {
       table = new Tables(job).of(split.getPath());
@@ -61,14 +66,13 @@ public final class Tables {
   }
 
   private TableSettings of(PartitionDesc partition) throws IOException {
-    TableDesc table = partition.getTableDesc();
-    if (!planned.containsKey(table)) {
-      planned.put(table, TableSettings.of(table.getProperties(), job));
+    if (!planned.containsKey(partition)) {
+      Properties table = partition.getTableDesc().getProperties();
+      Properties own = partition.getProperties();
+      planned.put(
+          partition,
+          own == null ? TableSettings.of(table, job) : TableSettings.of(table, own, job));
     }
-    Properties own = partition.getProperties();
-    if (own != null && checked.add(partition)) {
-      planned.get(table).checkPartition(own);
-    }
-    return planned.get(table);
+    return planned.get(partition);
   }
 }

@@ -52,6 +52,13 @@ public final class Schema {
     return schema;
   }
 
+  public static Schema ofOneString(String name) {
+    Schema schema = new Schema();
+    schema.names.add(name);
+    schema.types.add(TypeInfoFactory.stringTypeInfo);
+    return schema;
+  }
+
   public int size() {
     return names.size();
   }

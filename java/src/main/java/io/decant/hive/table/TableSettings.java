@@ -62,6 +62,15 @@ public final class TableSettings {
         conf);
   }
 
+  /** The table's columns, with a partition's own properties before the table's. */
+  public static TableSettings of(Properties table, Properties partition, Configuration conf)
+      throws IOException {
+    Site.loadLibrary(conf);
+    Properties both = new Properties(table);
+    both.putAll(pick(partition.stringPropertyNames(), partition::getProperty));
+    return of(both, conf);
+  }
+
   /** Ours, and any that are meant to be, so that a misspelt one is refused. */
   private static SortedMap<String, String> pick(Set<String> keys, UnaryOperator<String> values)
       throws IOException {
@@ -96,9 +105,9 @@ public final class TableSettings {
               + partition.getProperty("location")
               + " has another "
               + key
-              + " than its table, and Decant reads all partitions alike. Set it with ALTER TABLE"
-              + " ... SET TBLPROPERTIES, which covers them all, or give the partition a table of"
-              + " its own");
+              + " than its table, and this engine reads all partitions alike. Set it with ALTER"
+              + " TABLE ... SET TBLPROPERTIES, which covers them all, or give the partition a table"
+              + " of its own");
     }
   }
 

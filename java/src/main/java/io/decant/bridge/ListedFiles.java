@@ -1,25 +1,26 @@
-package io.decant.cli;
+package io.decant.bridge;
 
-import io.decant.bridge.FileAccess;
-import io.decant.bridge.Input;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** What the local file system and Hadoop's have in common. */
-abstract class Files implements FileAccess {
+public abstract class ListedFiles implements FileAccess, Closeable {
   private Input current;
 
+  protected ListedFiles() {}
+
   /** Adds the size of the file, or of each file under the folder. */
-  abstract void collect(String path, Map<String, Long> sizes) throws IOException;
+  protected abstract void collect(String path, Map<String, Long> sizes) throws IOException;
 
-  abstract boolean isFolder(String path) throws IOException;
+  protected abstract boolean isFolder(String path) throws IOException;
 
-  abstract Input input(String path) throws IOException;
+  protected abstract Input input(String path) throws IOException;
 
   /** As Hadoop has it. */
-  static boolean isHidden(String name) {
+  protected static boolean isHidden(String name) {
     return name.startsWith("_") || name.startsWith(".");
   }
 
@@ -35,10 +36,15 @@ abstract class Files implements FileAccess {
 
   @Override
   public final Input open(String path) throws IOException {
+    close();
+    current = input(path);
+    return current;
+  }
+
+  @Override
+  public final void close() throws IOException {
     if (current != null) {
       current.close();
     }
-    current = input(path);
-    return current;
   }
 }

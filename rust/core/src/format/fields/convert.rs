@@ -1,18 +1,17 @@
 //! Fills or checks one column of a batch. Each type gets a tight loop of its own, which leaves whatever is unusual to
-//! the general path in `field`.
+//! the general path in `reader`.
 
-use super::field::FieldReader;
-use super::mapping::Source;
+use super::reader::FieldReader;
+use super::source::Source;
 use crate::batch::{Cell, NARROW_DECIMAL_DIGITS, Overflow, Sink, Store, span};
 use crate::format::layout::Rows;
+use crate::format::problems::{Problem, Problems};
+use crate::property::catalog::Promise;
 use crate::schema::Type;
-use crate::values::{Flaw, quick};
+use crate::values::quick;
 
-/// Is told each row whose value is bad.
-type OnFlaw<'a> = &'a mut dyn FnMut(usize, Flaw);
-
-pub fn fill(reader: FieldReader, source: Source, rows: Rows, sink: &mut Sink, on_flaw: OnFlaw) {
-    let mut column = Column { reader, source, rows, target: sink, scratch: Vec::new(), on_flaw };
+pub fn fill(reader: FieldReader, source: Source, rows: Rows, mut sink: Sink, problems: &mut Problems) {
+    let mut column = Column { reader, source, rows, target: &mut sink, scratch: Vec::new(), problems };
     let mark = reader.quick_mark();
     match (reader.kind, mark) {
         (Type::String, _) => column.text(usize::MAX),
@@ -38,18 +37,31 @@ pub fn fill(reader: FieldReader, source: Source, rows: Rows, sink: &mut Sink, on
         }
         _ => column.all_in_general(),
     }
+    // No string may carry bytes that are no text.
+    for (row, _) in problems.iter().filter(|(_, problem)| matches!(problem, Problem::Encoding)) {
+        if source.text(rows.block, rows.records[row]).is_some_and(|field| std::str::from_utf8(field).is_err()) {
+            sink.lane.put(row, None);
+        }
+    }
 }
 
 /// The parsers are inlined, so that all their arithmetic goes when nobody takes the value.
-pub fn check(reader: FieldReader, source: Source, rows: Rows, on_flaw: OnFlaw) {
+pub fn check(reader: FieldReader, source: Source, rows: Rows, problems: &mut Problems) {
     if !reader.can_fail() {
         return;
     }
     let mut nowhere = Nowhere { text: rows.block.text, overflow: Overflow::default() };
-    let mut column = Column { reader, source, rows, target: &mut nowhere, scratch: Vec::new(), on_flaw };
+    let mut column = Column { reader, source, rows, target: &mut nowhere, scratch: Vec::new(), problems };
     let passes = |is_good: bool| is_good.then_some([]);
     match (reader.kind, reader.quick_mark()) {
+        (Type::String, _) => column.text(usize::MAX),
         (Type::Varchar(most) | Type::Char(most), _) => column.text(*most),
+        (&Type::Decimal { precision, scale }, Some(mark)) if reader.table.spelling.promises.watches(Promise::Scale) => {
+            let precision = precision.min(NARROW_DECIMAL_DIGITS).into();
+            column.parse(move |text, length| {
+                passes(quick::decimal(text, length, mark, precision, scale.into()).is_some())
+            });
+        }
         (Type::Boolean, Some(_)) => column.parse(|text, length| passes(quick::boolean(text, length).is_some())),
         (Type::Double | Type::Float, Some(mark)) => {
             column.parse(move |text, length| passes(quick::fixed_point(text, length, mark).is_some()))
@@ -118,14 +130,15 @@ struct Column<'a, T> {
     rows: Rows<'a>,
     target: &'a mut T,
     scratch: Vec<u8>,
-    on_flaw: OnFlaw<'a>,
+    problems: &'a mut Problems,
 }
 
 impl<T: Target> Column<'_, T> {
     /// The one field that the fast path reads, if it may.
     fn quick_field(&self) -> Option<usize> {
+        let syntax = self.reader.syntax;
         match self.source {
-            Source::Field(field) if field < self.rows.narrowest && !self.reader.syntax.forces_general_path => {
+            Source::Field(field) if field < self.rows.narrowest && !syntax.forces_general_path && !syntax.has_runs => {
                 Some(field)
             }
             _ => None,
@@ -172,7 +185,7 @@ impl<T: Target> Column<'_, T> {
         // Exporters that quote one number quote them all.
         let first_field = self.rows.records.first().and_then(|&record| self.source.text(self.rows.block, record));
         let quote = match (&self.reader.syntax.quote[..], first_field) {
-            (&[quote], Some(&[first, ..])) if first == quote => Some(quote),
+            (&[quote], Some(&[first, ..])) if first == quote && self.reader.may_ignore_quotes() => Some(quote),
             _ => None,
         };
         self.each_row(move |mut start, mut length| {
@@ -190,14 +203,17 @@ impl<T: Target> Column<'_, T> {
         let text = self.rows.block.text;
         let escape = if self.rows.block.index.has_unusual { syntax.escape() } else { None };
         let may_lose_spaces = table.trims || syntax.is_spaced;
-        let empty_is_null = table.spelling.null.is_empty();
+        let empty_is_null = table.spelling.null.is_empty() || table.are_cells;
         let quoted_or_plain = |start: usize, length: usize| {
             let field = &text[start..start + length];
             match (field, &syntax.quote[..]) {
                 _ if length > most_bytes || escape.is_some_and(|escape| field.contains(&escape)) => None,
                 ([first, inner @ .., last], [quote]) if first == quote && last == quote => {
                     let may_be_guarded = table.dialect.formula_guard && inner.starts_with(b"'");
-                    (!may_be_guarded && memchr::memchr(*quote, inner).is_none()).then(|| [span(start + 1, length - 2)])
+                    // A text cell is read as a field without quotes is.
+                    let may_be_changed = table.are_cells && (table.trims || inner == table.spelling.null);
+                    (!may_be_guarded && !may_be_changed && memchr::memchr(*quote, inner).is_none())
+                        .then(|| [span(start + 1, length - 2)])
                 }
                 ([], _) => (!empty_is_null).then_some([0]),
                 ([b' ', ..] | [.., b' '], _) if may_lose_spaces => None,
@@ -224,7 +240,7 @@ impl<T: Target> Column<'_, T> {
         let field = self.source.text(self.rows.block, self.rows.records[row]);
         self.target.put(row, |store| {
             self.reader.read(field?, store, &mut self.scratch).unwrap_or_else(|flaw| {
-                (self.on_flaw)(row, flaw);
+                self.problems.add(row, Problem::Value { column: self.reader.column, flaw });
                 None
             })
         });

@@ -1,17 +1,25 @@
-package io.decant.cli;
+package io.decant.hadoop;
 
 import io.decant.bridge.Input;
-import io.decant.hadoop.HadoopInput;
-import io.decant.hadoop.Passwords;
+import io.decant.bridge.ListedFiles;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** Any of Hadoop's file systems, for {@code hadoop jar}. */
-final class HadoopFiles extends Files {
-  private final Configuration conf = new Configuration();
+/** Any of Hadoop's file systems. */
+public final class HadoopFiles extends ListedFiles {
+  private final Configuration conf;
+
+  /** For {@code hadoop jar}. */
+  public HadoopFiles() {
+    this(new Configuration());
+  }
+
+  public HadoopFiles(Configuration conf) {
+    this.conf = conf;
+  }
 
   private FileStatus status(String name) throws IOException {
     Path path = new Path(name);
@@ -19,7 +27,7 @@ final class HadoopFiles extends Files {
   }
 
   @Override
-  void collect(String path, Map<String, Long> sizes) throws IOException {
+  protected void collect(String path, Map<String, Long> sizes) throws IOException {
     collect(status(path), sizes);
   }
 
@@ -36,14 +44,15 @@ final class HadoopFiles extends Files {
   }
 
   @Override
-  boolean isFolder(String path) throws IOException {
+  protected boolean isFolder(String path) throws IOException {
     return status(path).isDirectory();
   }
 
   @Override
-  Input input(String path) throws IOException {
+  protected Input input(String path) throws IOException {
     FileStatus status = status(path);
-    return new HadoopInput(status.getPath(), status.getLen(), conf, () -> {});
+    return new HadoopInput(
+        status.getPath(), status.getLen(), status.getModificationTime(), conf, () -> {});
   }
 
   @Override
