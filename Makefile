@@ -60,6 +60,7 @@ test: lint test-rust test-java test-hive
 lint: $(TOOLS)
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- --deny warnings
+	cargo deny --log-level error check licenses bans
 	$(GRADLE) lint
 	shellcheck $(SCRIPTS)
 	ruff format --check
@@ -72,7 +73,7 @@ test-rust: $(TOOLS)
 test-java: $(JAR)
 	$(GRADLE) test
 
-test-hive: $(JAR) $(call classpaths,hive3 hive4 spark hadoop)
+test-hive: $(JAR) $(call classpaths,hive3 hive4 spark spark33 hadoop)
 	cargo build --locked --package decant-jni --features fault-injection
 	pytest
 

@@ -6,16 +6,16 @@
 <configuration>
 
   <!--
-    Lets JDBC clients list a Decant table's columns, and keeps column comments. The value is Hive 3.1's default list
-    and then Decant. HiveServer2 reads the first name, and the metastore prefers the second.
+    Lets JDBC clients list a Decant table's columns, and keeps column comments. The value is the default lists of
+    Hive 3.1 and 4.0, and then Decant. HiveServer2 reads the first name, and the metastore prefers the second.
   -->
   <property>
     <name>hive.serdes.using.metastore.for.schema</name>
-    <value>org.apache.hadoop.hive.ql.io.orc.OrcSerde,org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe,org.apache.hadoop.hive.serde2.columnar.ColumnarSerDe,org.apache.hadoop.hive.serde2.dynamic_type.DynamicSerDe,org.apache.hadoop.hive.serde2.MetadataTypedColumnsetSerDe,org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe,org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe,org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe,io.decant.hive.DecantSerDe</value>
+    <value>org.apache.hadoop.hive.ql.io.orc.OrcSerde,org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe,org.apache.hadoop.hive.serde2.columnar.ColumnarSerDe,org.apache.hadoop.hive.serde2.dynamic_type.DynamicSerDe,org.apache.hadoop.hive.serde2.MetadataTypedColumnsetSerDe,org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe,org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe,org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe,org.apache.hadoop.hive.serde2.OpenCSVSerde,io.decant.hive.DecantSerDe</value>
   </property>
   <property>
     <name>metastore.serdes.using.metastore.for.schema</name>
-    <value>org.apache.hadoop.hive.ql.io.orc.OrcSerde,org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe,org.apache.hadoop.hive.serde2.columnar.ColumnarSerDe,org.apache.hadoop.hive.serde2.dynamic_type.DynamicSerDe,org.apache.hadoop.hive.serde2.MetadataTypedColumnsetSerDe,org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe,org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe,org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe,io.decant.hive.DecantSerDe</value>
+    <value>org.apache.hadoop.hive.ql.io.orc.OrcSerde,org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe,org.apache.hadoop.hive.serde2.columnar.ColumnarSerDe,org.apache.hadoop.hive.serde2.dynamic_type.DynamicSerDe,org.apache.hadoop.hive.serde2.MetadataTypedColumnsetSerDe,org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe,org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe,org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe,org.apache.hadoop.hive.serde2.OpenCSVSerde,io.decant.hive.DecantSerDe</value>
   </property>
 
   <!-- Lets users SET Decant's defaults under Ranger or SQL-standard authorization. Join patterns with |. -->
@@ -34,6 +34,16 @@
   <property>
     <name>decant.default.decant.max.memory.bytes</name>
     <value>268435456</value>
+  </property>
+  -->
+
+  <!--
+    A ceiling that no table and no SET can pass; docs/properties.md lists them. Tasks do not read hive-site.xml, so for
+    them it belongs in core-site.xml.
+
+  <property>
+    <name>decant.ceiling.process.memory.bytes</name>
+    <value>1073741824</value>
   </property>
   -->
 

@@ -1,6 +1,7 @@
 """Runs the fuzz targets of rust/fuzz from our own seeds. Corpora and findings stay in build/fuzz."""
 
 import argparse
+import os
 import re
 import subprocess
 import sys
@@ -27,8 +28,9 @@ VALUES = [
 
 def seeds() -> dict[str, list[bytes]]:
     archives = list(samples().values())
-    syntaxes = [bytes(13), *(bytes(at) + bytes([pick]) + bytes(12 - at) for at in range(13) for pick in (1, 2, 4))]
-    records = [syntax + text for syntax in syntaxes for text in TEXTS]
+    syntaxes = [bytes(18), *(bytes(at) + bytes([pick]) + bytes(17 - at) for at in range(16) for pick in (1, 2, 4))]
+    fixed_width = [bytes(16) + b"\1\1", bytes(16) + b"\1\2"]
+    records = [syntax + text for syntax in syntaxes + fixed_width for text in TEXTS]
     catalog = (ROOT / "rust/core/src/property/catalog.rs").read_text()
     keys = [*re.findall(r'Property::new\(\s*"([^<]*?)"', catalog), "decant.column.v.header", "decant.column.d.format"]
     settings = ("1", "true", ";", "\\u00A7", "skip", "dd.MM.yyyy'T'HH", "excel", "zip", "latin1", "*.{a,b}")
@@ -44,17 +46,18 @@ def seeds() -> dict[str, list[bytes]]:
     }
 
 
-def fuzz(target: str, inputs: list[bytes], seconds: int) -> bool:
+def fuzz(target: str, inputs: list[bytes], seconds: int, sanitizer: str) -> bool:
     home = ROOT / "build/fuzz" / target
     (home / "corpus").mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(inputs):
         (home / "corpus" / f"seed-{number}").write_bytes(seed)
-    # Without a sanitizer it builds on stable Rust. Overflow checks and debug assertions are on.
-    command = ["cargo", "fuzz", "run", "--fuzz-dir", "rust/fuzz", "--sanitizer", "none", "--codegen-units", "16"]
+    # Overflow checks and debug assertions are on. The variable lets stable Rust take the sanitizer's flags.
+    env = os.environ | {"RUSTC_BOOTSTRAP": "1"}
+    command = ["cargo", "fuzz", "run", "--fuzz-dir", "rust/fuzz", "--sanitizer", sanitizer, "--codegen-units", "16"]
     command += ["--features", "libfuzzer-sys/link_libfuzzer", target, str(home / "corpus"), "--"]
     command += [f"-max_total_time={seconds}", "-timeout=20", "-close_fd_mask=2", f"-artifact_prefix={home}/"]
     with (home / "log").open("w") as log:
-        is_clean = subprocess.run(command, cwd=ROOT, stderr=log).returncode == 0
+        is_clean = subprocess.run(command, cwd=ROOT, env=env, stderr=log).returncode == 0
     runs = re.findall(r"^#(\d+).* cov: (\d+)", (home / "log").read_text(errors="replace"), re.MULTILINE) or [(0, 0)]
     verdict = "no finding" if is_clean else f"FAILED, see {home}/log"
     print(f"{target}: {int(runs[-1][0]):,} inputs, {runs[-1][1]} edges, {verdict}", flush=True)
@@ -66,8 +69,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--targets", nargs="+", choices=list(inputs), default=list(inputs))
     parser.add_argument("--seconds", type=int, default=600, help="for each target")
+    parser.add_argument("--sanitizer", choices=["address", "none"], default="address")
     arguments = parser.parse_args()
-    outcomes = [fuzz(target, inputs[target], arguments.seconds) for target in arguments.targets]
+    outcomes = [fuzz(target, inputs[target], arguments.seconds, arguments.sanitizer) for target in arguments.targets]
     return 0 if all(outcomes) else 1
 
 

@@ -41,6 +41,12 @@ def spark_server(tmp_path_factory):
     yield from serve(tmp_path_factory, "--on", "spark")
 
 
+@pytest.fixture(scope="session")
+def spark33_server(tmp_path_factory):
+    """The version on HDInsight 5.1."""
+    yield from serve(tmp_path_factory, "--on", "spark33")
+
+
 @pytest.fixture
 def hive(server):
     with Session(server) as session:

@@ -114,10 +114,10 @@ def test_inspect_never_proposes_a_type_that_loses_data(hive, tmp_path):
     )
     tables, _ = created(hive, place(tmp_path, {"Sales 2024.csv": text}))
     assert tables == {
-        "sales_2024": "zip string, card string, phone string, n int, price decimal(18,3), ratio double, day date, "
+        "sales_2024": "zip string, card string, phone string, n int, price decimal(18,5), ratio double, day date, "
         "at timestamp, zoned string, flag boolean, code string, nothing string"
     }
-    assert hive.rows("SELECT zip, n, price FROM sales_2024") == ["00123|7|1.500", "10001|~|-12.125"]
+    assert hive.rows("SELECT zip, n, price FROM sales_2024") == ["00123|7|1.50000", "10001|~|-12.12500"]
 
 
 def test_inspect_follows_a_messy_delivery(hive, tmp_path):
@@ -128,8 +128,8 @@ def test_inspect_follows_a_messy_delivery(hive, tmp_path):
     question = decant("inspect", "--ddl", place(tmp_path, files), status=1)[1]
     assert "-p serialization.encoding=windows-1252  'Umsätze März;;'" in question
     tables, _ = created(hive, tmp_path, "--table", "sales", "-p", "serialization.encoding=windows-1252")
-    assert tables == {"sales": "kunde string, grosse decimal(18,2), datum date"}
-    assert hive.rows("SELECT * FROM sales") == ["Müller|1234.50|2024-03-31", "Łoś|-0.25|2024-04-01"]
+    assert tables == {"sales": "kunde string, grosse decimal(18,4), datum date"}
+    assert hive.rows("SELECT * FROM sales") == ["Müller|1234.5000|2024-03-31", "Łoś|-0.2500|2024-04-01"]
 
 
 def test_inspect_asks_what_the_values_cannot_tell(hive, tmp_path):
@@ -145,7 +145,7 @@ def test_inspect_asks_what_the_values_cannot_tell(hive, tmp_path):
             "reads it as 1.234",
         )
     )
-    tables, notes = created(hive, tmp_path, "-p", "decant.column.day.format=MM/dd/yyyy", "-p", "decant.group.mark=,")
+    tables, notes = created(hive, tmp_path, "-p", "decant.date.format=MM/dd/yyyy", "-p", "decant.group.mark=,")
     assert (tables, notes, hive.rows("SELECT * FROM t")) == ({"t": "day date, amount int"}, "", ["2024-03-04|1234"])
 
 
@@ -186,7 +186,7 @@ def test_an_archive_of_different_tables_gets_a_statement_for_each(hive, tmp_path
     members |= {f"times_{day}.txt": f"trip_id,at\n{day},2024-03-0{day}\n" for day in range(1, 6)}
     tables, notes = created(hive, place(tmp_path, {"feed.zip": zipped(members)}))
     assert tables == {
-        "stops": "stop_id int, lat decimal(18,1)",
+        "stops": "stop_id int, lat decimal(18,3)",
         "trips_1": "trip_id int, stop_id int, name string",
         "times_1": "trip_id int, at date",
     }
@@ -223,6 +223,56 @@ def test_inspect_joins_a_header_that_only_lacks_columns(hive, tmp_path):
 def test_inspect_takes_no_proof_from_another_exporter(tmp_path):
     place(tmp_path, {"a.csv": "id;day\n1;31/03/2024\n", "b.csv": "id,day\n2,03/04/2024\n"})
     assert re.search(r"`day` +STRING", decant("inspect", "--ddl", tmp_path)[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("Orders of March\n\n1,a,2\n2,b,3\n3,c,4\n", ["1|a|2", "2|b|3", "3|c|4"]),
+        ("id,v,n\n1,a,2\n2,b\n3,c,4\n4,d,5\n", ["1|a|2", "2|b|~", "3|c|4", "4|d|5"]),
+        ("id v n\n1 a 2\n2 b 3\n", ["1|a|2", "2|b|3"]),
+        ("1, a, 2\n2, b, 3\n", ["1|a|2", "2|b|3"]),
+        ("id,v\n1,'a,b'\n2,'c'\n", ["1|a,b", "2|c"]),
+        ("id,v\n1,~a,b~\n2,~c~\n", ["1|a,b", "2|c"]),
+        ("#Version: 1.0\n#Fields: id uri\n1 /a\n#Date: now\n2 /b\n", ["1|/a", "2|/b"]),
+        ("id;n\n1;+50,00\n2;-1,50\n", ["1|50.0000", "2|-1.5000"]),
+        ('id,n\n1,"$1,200.50"\n2,($3.00)\n3,n/a\n', ["1|1200.5000", "2|-3.0000", "3|~"]),
+        ("id,v\n1,a\n2,b\nTRAILER 2 rows\n", ["1|a", "2|b"]),
+        (
+            "".join(
+                f"{id:>4}  {city:<12}{id * 7:>5}\n"
+                for id, city in enumerate(["New York", "Rome", "Oslo", "St Ives"] * 3)
+            ),
+            sorted(f"{id}|{city}|{id * 7}" for id, city in enumerate(["New York", "Rome", "Oslo", "St Ives"] * 3)),
+        ),
+    ],
+)
+def test_inspect_writes_the_properties_that_read_a_file(hive, tmp_path, text, rows):
+    created(hive, place(tmp_path, {"t": text}))
+    assert hive.rows("SELECT * FROM t") == rows
+
+
+def test_inspect_takes_fields_from_a_layout(hive, tmp_path):
+    place(tmp_path, {"layout.csv": "name,start,length,type\nid,1,2,INT\nv,3,3,STRING\n", "data/t": "01abc\n02de\n"})
+    tables, _ = created(hive, tmp_path / "data", "--layout", tmp_path / "layout.csv")
+    assert (tables, hive.rows("SELECT * FROM t")) == ({"t": "id int, v string"}, ["1|abc", "2|de"])
+
+
+def test_inspect_knows_partitions_and_json_lines(hive, tmp_path):
+    created(hive, place(tmp_path / "t", {"day=1/a.csv": "id,v\n1,a\n"}), "--table", "t")
+    assert hive.rows("MSCK REPAIR TABLE t; SELECT * FROM t") == ["1|a|1"]
+    created(hive, place(tmp_path / "j", {"a.gz": gzip.compress(b'{"id": 1, "v": "a"}\n')}), "--table", "j")
+    assert hive.rows("SELECT id, v FROM j") == ["1|a"]
+
+
+def test_check_takes_a_statement_and_notes_what_is_suspicious(hive, tmp_path):
+    text = "id;n;more\n1;1,005;x"
+    folder = place(tmp_path / "data", {"a.csv": text, "b.csv": text})
+    table = hive.table(folder, "id INT, n DECIMAL(5,2)", {"decant.decimal.mark": ",", "field.delim": ";"})
+    place(tmp_path, {"t.sql": "\n".join(line for (line,) in hive(f"SHOW CREATE TABLE {table}"))})
+    receipt = json.loads(decant("check", "--json", "--ddl", tmp_path / "t.sql", folder)[0])
+    assert receipt["rows"] == 2
+    assert all(words in str(receipt["notes"]) for words in ("same bytes", "line end", "rounded", "more"))
 
 
 def test_inspect_fails_for_different_tables_in_loose_files(tmp_path):

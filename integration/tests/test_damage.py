@@ -12,6 +12,7 @@ from harness import decant, place
 from samples import PASSWORD, samples
 
 SAMPLES = samples()
+WITHOUT_CHECKSUM = ("hadoop.snappy", "hadoop.lz4", "compress.Z", "alone.lzma", "raw.deflate")
 CHECK = ("check", "--json", "--columns", "id INT, v STRING", "-p", "field.delim=,")
 
 
@@ -28,7 +29,7 @@ def unprotected(name, data):
     if name == "tar":
         with tarfile.open(fileobj=BytesIO(data)) as archive:
             return {at for member in archive for at in range(member.offset_data, member.offset_data + member.size)}
-    return set(range(len(data))) if name in ("hadoop.snappy", "hadoop.lz4") else set()
+    return set(range(len(data))) if name in WITHOUT_CHECKSUM else set()
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -50,8 +51,16 @@ def test_damage_never_gives_other_rows(tmp_path, name):
             outcomes["error"] += 1
         elif [(member["rows"], member["sha256"]) for member in members[file]] == whole:
             outcomes["right"] += 1
-        elif kind == "flip" and int(at) in undetectable:
+        elif kind == "flip" and int(at) in undetectable or kind == "cut" and name == "compress.Z":
             outcomes["undetectable"] += 1
         else:
             pytest.fail(f"{file} gives {members[file]}")
     print(name, dict(outcomes))
+
+
+def test_a_fixed_width_file_with_a_trailer_is_never_cut_unnoticed(tmp_path):
+    text = b"  1alpha\n  2beta \n  3gamma\nEND 3\n"
+    fixed = ["decant.format=fixed", "decant.fields=3,5", r"decant.trailer=^END (?<rows>\d+)$", "decant.require=rows"]
+    files = {"whole": text} | {f"cut-{length}": text[:length] for length in range(len(text) - 1)}
+    out, _ = decant(*CHECK[:4], *(word for one in fixed for word in ("-p", one)), place(tmp_path, files), status=1)
+    assert [Path(member["file"]).name for member in json.loads(out)["members"] if member["status"] == "ok"] == ["whole"]

@@ -7,12 +7,16 @@ import subprocess
 import zipfile
 
 from harness import JAR, JAVA, ROOT, classpath, place, visible_files, zipped
+from samples import workbook
+
+
+def sql_blocks(page, root):
+    text = re.sub(r"'/(landing|exports)/", rf"'file://{root}/\1/", (ROOT / page).read_text())
+    return re.findall(r"```sql\n(.*?)```", re.sub(r"ADD JAR \S+;", "ADD JAR ${hivevar:jar};", text), re.DOTALL)
 
 
 def sql_of(page, root):
-    blocks = re.findall(r"```sql\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    sql = re.sub(r"'/(landing|exports)/", rf"'file://{root}/\1/", "".join(blocks))
-    return re.sub(r"ADD JAR \S+;", "ADD JAR ${hivevar:jar};", sql)
+    return "".join(sql_blocks(page, root))
 
 
 def in_new_database(hive):
@@ -21,10 +25,10 @@ def in_new_database(hive):
 
 
 def test_the_readme_and_the_reading_page(hive, tmp_path):
-    orders = zipped({"a.csv": "City;ID;Price\r\nKöln;1;2.50\r\n".encode("utf-16")})
+    orders = zipped({"a.csv": "ID;City;Price\r\n1;Köln;2.50\r\n".encode("utf-16")})
     place(tmp_path / "landing", {"orders/a.zip": orders, "events/a.zip": zipped({"a.json": '{"id": 1, "kind": "x"}'})})
     in_new_database(hive)(sql_of("README.md", tmp_path) + sql_of("docs/reading.md", tmp_path))
-    assert hive.rows("SELECT * FROM orders") == ["1|Köln|2.50"]
+    assert hive.rows("SELECT * FROM orders") == ["1|Köln|2.5000"]
     assert hive.rows("SELECT * FROM events") == ["1|x"]
 
 
@@ -45,6 +49,14 @@ def test_recipes_for_reading(installed, tmp_path):
         "excel/a.csv": "Umsätze;;\r\n;;\r\nDatum;Kunde;Betrag\r\n05.03.2024;Müller;1.234,50\r\n;;\r\n".encode("cp1252"),
         "sqoop/part-m-00000": '1,"a, \\"b\\"\nc"\n2,null\n',
         "sqoop/_SUCCESS": "",
+        "adf/a.csv": 'id,path\r\n1,"C:\\\\in \\"x\\""\r\n2,\r\n',
+        "postgres/a.txt": "1\ta\\tb\\nc\tt\n2\t\\N\tf\n",
+        "mysql/a.txt": "1\ta\\\tb\t2024-03-05\n2\t\\N\t0000-00-00\n",
+        "iis/u_ex240305.log": "#Version: 1.0\r\n#Fields: date time cs-uri sc-status\r\n2024-03-05 01:02:03 /a -\r\n",
+        "apache/access.log": '::1 - - [05/Mar/2024:01:02:03 +0100] "GET /a HTTP/1.1" 200 -\n',
+        "bank/a.csv": 'Date,Payee,Amount\n03/05/2024,Ann,"($1,200.50)"\n03/06/2024,Bob,N/A\n',
+        "extract/a.dat": "000001Köln      001234N000002Rome      000010{".encode("cp037"),
+        "budget/a.xlsx": workbook([["Budget"], [], ["Team", "Amount"], ["Ops", 1234.5]]),
         "suspect/a.csv": "1,Rome\nx,Oslo\n",
         "old_text/day=1/a": "1\ta\nx\tb\n",
         "old_text/day=2/a.gz": gzip.compress(b"2\n"),
@@ -69,12 +81,63 @@ def test_recipes_for_reading(installed, tmp_path):
         "from_sqlcmd": ["1|Köln", "2|~"],
         "from_excel": ["Müller|1234.50|2024-03-05"],
         "from_sqoop": ['1|a, "b"\nc', "2|~"],
+        "from_adf": ['1|C:\\in "x"', "2|~"],
+        "from_postgres": ["1|a\tb\nc|true", "2|~|false"],
+        "from_mysql": ["1|a\tb|2024-03-05", "2|~|~"],
+        "from_iis": ["2024-03-05|01:02:03|/a|~"],
+        "from_apache": ["::1|-|-|[05/Mar/2024:01:02:03|+0100]|GET /a HTTP/1.1|200|~"],
+        "from_bank": ["2024-03-05|Ann|-1200.50", "2024-03-06|Bob|~"],
+        "from_mainframe": ["1|Köln|-123.45", "2|Rome|1.00"],
+        "from_workbook": ["1234.50|Ops"],
         "old_text": sorted([*before, "3|zipped|2"]),
         "old_csv": ["a;b|1.50|1", "c\nd|2.00|1"],
     }
     for conversion in ("more", "none"):
         hive(f"SET hive.fetch.task.conversion={conversion}")
         assert {table: hive.rows(f"SELECT * FROM {table}") for table in expected} == expected
+
+
+def test_the_life_of_a_feed(hive, tmp_path):
+    def delivery(rows, header="Id,Customer,Amount", trailer=None, charset="utf-8"):
+        total = sum(float(row.split(",")[2]) for row in rows)
+        return "\r\n".join([header, *rows, trailer or f"END,{len(rows)},{total:.2f}", ""]).encode(charset)
+
+    landing, steps = tmp_path / "landing/sales", iter(sql_blocks("docs/feeds.md", tmp_path))
+    january = zipped({"sales.csv": delivery(["1,Ann,10.00", "2,Bob,5.50"])})
+    place(landing, {"month=2024-01/sales_01.zip": january, "month=2024-01/done.ctl": "2"})
+    in_new_database(hive)(next(steps))
+    assert hive.rows(next(steps)) == ["2024-01|2|15.50"]
+
+    hive(next(steps))
+    load = next(steps)
+    hive(load.replace("sales_02", "sales_01"))
+    february = zipped({"sales.csv": delivery(["3,Cy,1.00"])})
+    place(landing, {"month=2024-01/sales_01.zip": january[:-30], "month=2024-02/sales_02.zip": february})
+    assert "sales_01.zip" in hive.error("SELECT count(*) FROM sales")
+    hive(load + load)
+    assert hive.rows("SELECT id FROM sales_orc") == ["1", "2", "3"]
+
+    place(landing, {"month=2024-01/sales_01.zip": january, "month=2024-02/sales_02 (1).zip": february})
+    assert [row[:2] for row in hive(next(steps))] == [("3", "2")]
+    for faulty in (delivery(["4,Di,2.00"])[:-14], delivery(["4,Di,2.00"], trailer="END,1,2.01")):
+        place(landing, {"month=2024-03/sales_03.csv": faulty})
+        assert re.search(
+            "sales_03.csv.*decant.(trailer|require)", hive.error(load.replace("sales_02.zip", "sales_03.csv"))
+        )
+    assert hive.rows("SELECT count(*) FROM sales_orc") == ["3"]
+
+    place(landing, {"month=2024-03/sales_03.csv": delivery(["4,Di,2.00,web"], "Id,Client,Amount,Channel")})
+    assert "header" in hive.error("SELECT * FROM sales WHERE month = '2024-03'")
+    hive(next(steps))
+    assert hive.rows("SELECT DISTINCT customer, channel FROM sales") == ["Ann|~", "Bob|~", "Cy|~", "Di|web"]
+
+    place(landing, {"month=2023-12/sales_12.csv": delivery(["0,Zoë,1.00"], charset="cp1252")})
+    hive(next(steps))
+    assert hive.rows("SELECT customer FROM sales WHERE id = 0") == ["Zoë"]
+
+    place(landing, {"month=2024-03/sales_03.csv": delivery(["4,Di,2.00", "five,Ed,1.00"])})
+    assert [row[1:3] for row in hive(next(steps))] == [("3", "five,Ed,1.00")]
+    assert next(steps, None) is None
 
 
 def test_recipes_for_writing(installed, tmp_path):
@@ -120,8 +183,15 @@ def test_the_commands(tmp_path):
 
 
 def test_the_troubleshooting_page_quotes_real_messages():
-    files = [*(ROOT / "rust/core/src").rglob("*.rs"), *(ROOT / "rust/jni").rglob("*.rs")]
-    source = "".join(file.read_text() for file in [*files, *(ROOT / "java/src/main").rglob("*.java")])
+    files = [
+        *ROOT.glob("rust/core/src/**/*.rs"),
+        *ROOT.glob("rust/jni/src/*.rs"),
+        *ROOT.glob("java/src/main/**/*.java"),
+    ]
+    source = "".join(
+        file.read_text().split("#[cfg(test)]\nmod tests {")[0] for file in files if "tests" not in file.parts
+    )
+    source = re.sub(r"^\s*(//|/\*|\*).*", "", source, flags=re.MULTILINE)
     source = re.sub(r'"\s+\+ "|\\\n\s+', "", source)
     firsts = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/troubleshooting.md").read_text(), re.MULTILINE)
     quotes = [quote for cell in firsts for quote in re.findall("`(.*?)`", cell) if quote != "\ufffd"]

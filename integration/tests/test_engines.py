@@ -16,6 +16,7 @@ OTHERS = {
     "hive4-tez": ("hive4_server", PATHS["tez"]),
     "hive4-vectorized": ("installed_hive4_server", PATHS["tez"]),
     "spark": ("spark_server", "SELECT 1"),
+    "spark33": ("spark33_server", "SELECT 1"),
 }
 ALL = OTHERS | {"hive3-fetch": ("server", PATHS["fetch"]), "hive3-vectorized": ("installed_server", PATHS["tez"])}
 
@@ -77,7 +78,7 @@ def test_spark_keeps_the_era(spark_server, tmp_path):
 
 def test_only_spark_moves_a_time_that_its_zone_skips(each, tmp_path):
     table = each.table(place(tmp_path, {"a.csv": "2024-03-10 02:30:00.123456789\n"}), "t TIMESTAMP")
-    expected = "2024-03-10 03:30:00.123456" if each.name == "spark" else "2024-03-10 02:30:00.123456789"
+    expected = "2024-03-10 03:30:00.123456" if each.name.startswith("spark") else "2024-03-10 02:30:00.123456789"
     assert each.rows(f"SELECT CAST(t AS STRING) FROM {table}") == [expected]
 
 
@@ -92,7 +93,7 @@ def test_headers_and_footers_go_from_each_member(other, tmp_path):
 def test_splits_partitions_and_joins(other, tmp_path):
     large = "id;v\n" + "".join(f'{id};"a\n{id};b"\n' for id in range(20_000))
     place(tmp_path, {"one/day=1/a.csv": large, "one/day=2/a.zip": zipped({"a": "v,id\nx,7\n"})})
-    one = other.table(tmp_path / "one", partitioned="PARTITIONED BY (day INT)")
+    one = other.table(tmp_path / "one", properties={"quoteChar": '"'}, partitioned="PARTITIONED BY (day INT)")
     latin = {"serialization.encoding": "windows-1252", "field.delim": "§"}
     two = other.table(place(tmp_path / "two", {"a": "€§7\n".encode("cp1252")}), "w STRING, id INT", latin)
     other(f"ALTER TABLE {one} ADD PARTITION (day=1) PARTITION (day=2) PARTITION (day=3)")
@@ -160,9 +161,12 @@ def test_hive_4_vectorizes_an_installed_jar(installed_hive4_server, tmp_path):
 @pytest.mark.parametrize(
     ("engine", "classes"),
     [
-        ("hive4", r"(?!hive/HCatalogJob)"),
+        ("hive4", r"(?!hive/compat/HCatalogJob)"),
         # These are never reached without one of Hive's own plans, or on Hive 2.
-        ("spark", r"(?!hive/(HCatalogJob|Hive3Times|VectorReader|DecantInputFormat\.))"),
+        (
+            "spark",
+            r"(?!hive/(compat/(HCatalogJob|Hive3Times|Decimal64|StandIn)|read/VectorReader|DecantInputFormat\.))",
+        ),
         ("hadoop", r"(codec|hadoop|cli)/"),
     ],
 )

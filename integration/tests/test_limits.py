@@ -14,6 +14,7 @@ import zlib
 
 import pytest
 from harness import JAR, JAVA, packed, place, zipped
+from samples import workbook
 
 # A failed allocation aborts the process, so passing under the cap shows that none was tried.
 MEMORY_CAP = 700 << 20
@@ -76,8 +77,8 @@ def tar_with_names(length, count):
         gzip.open(out, "wb", 1) as stream,
         tarfile.open(fileobj=stream, mode="w", format=tarfile.GNU_FORMAT) as archive,
     ):
-        for _ in range(count):
-            archive.addfile(tarfile.TarInfo("n" * length))
+        for number in range(count):
+            archive.addfile(tarfile.TarInfo(str(number).ljust(length, "n")))
         archive.fileobj.write(b"no header" * 99)
     return out.getvalue()
 
@@ -104,6 +105,21 @@ def zstd_of_repeats(byte, blocks, window=b"\x58"):
     return b"\x28\xb5\x2f\xfd\0" + window + block * (blocks - 1) + last
 
 
+def workbook_with(part, change):
+    with zipfile.ZipFile(io.BytesIO(workbook([["id", "v"], [1, "a"]]))) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    return zipped(parts | {part: change(parts[part])})
+
+
+SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
+LAUGHS = b"".join(b'<!ENTITY e%d "%s">' % (n + 1, b"&e%d;" % n * 10) for n in range(9))
+
+
+def with_entities(xml):
+    return xml.replace(b"<sst", b'<!DOCTYPE sst [<!ENTITY e0 "ha">' + LAUGHS + b"]><sst").replace(b">a<", b">&e9;<")
+
+
+FIXED = ("-p", "decant.format=fixed", "-p", "decant.fields=1,1")
 AES = b"\x06\xf1\x07\x01\x0a"
 # name: (the file, the words of its refusal, arguments)
 CASES = {
@@ -125,13 +141,13 @@ CASES = {
     "endless-layers": (endless_layers, "decant.max.depth"),
     "bomb": (lambda: zstd_of_repeats(b"\n", 1 << 20), "decant.max.expansion"),
     "bomb-of-archives": (
-        lambda: nested(lambda data: zipped({f"{n}.zip": data for n in range(16)}), 7, b""),
+        lambda: nested(lambda data: zipped({f"{n}.zip": data for n in range(16)}), 7, zipped({})),
         "decant.max.expansion",
     ),
     "long-record": (lambda: zstd_of_repeats(b"x", 1 << 12), "decant.max.record.bytes"),
     "open-quote": (lambda: gzip.compress(ROW + b'2,"' + ROW * (8 << 20), 1), "decant.max.record.bytes"),
     "million-separators": (lambda: ROW + b"2" + b"," * 1_000_000 + b"\n", "1000001 fields"),
-    "million-separators-first": (lambda: (b"2" + b"," * 8_000_000 + b"\n") * 25, MEMORY),
+    "million-separators-first": (lambda: (b"2" + b"," * 8_000_000 + b"\n") * 25, "field.delim"),
     "endless-separators": (lambda: zstd_of_repeats(b",", 1 << 12), "decant.max.record.bytes"),
     "nested-items": (
         lambda: b"\2" * 8_000_000,
@@ -141,6 +157,19 @@ CASES = {
         "-p",
         "decant.ragged=true",
     ),
+    "workbook-strings": (
+        lambda: workbook_with(
+            STRINGS, lambda xml: xml.replace(b"</sst>", b"<si><t>a</t></si>" * (6 << 20) + b"</sst>")
+        ),
+        MEMORY,
+    ),
+    "workbook-cell": (
+        lambda: workbook_with(SHEET, lambda xml: xml.replace(b">1<", b">" + b"1" * (99 << 20) + b"<")),
+        MEMORY,
+    ),
+    "workbook-entities": (lambda: workbook_with(STRINGS, with_entities), DAMAGED),
+    "workbook-far-cell": (lambda: workbook_with(SHEET, lambda xml: xml.replace(b'"B2"', b'"B999999999"')), DAMAGED),
+    "fixed-long-record": (lambda: zstd_of_repeats(b"1", 1 << 12), "decant.max.record.bytes", *FIXED),
     "spool": (
         lambda: gzip.compress(b"PK\3\4\x0a\0\0\0\0\0" + bytes(3 << 20)),
         "decant.max.spool.bytes",
@@ -150,12 +179,11 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_a_hostile_file_is_refused_by_name(tmp_path, name):
-    make, words, *arguments = CASES[name]
+def cat_under_the_cap(file, *arguments):
+    """The exit status and the message."""
     if "--columns" not in arguments:
-        arguments += ["--columns", "id INT, v STRING"]
-    file, start = place(tmp_path, {name: make()}) / name, time.monotonic()
+        arguments += ("--columns", "id INT, v STRING")
+    start = time.monotonic()
     with subprocess.Popen(
         ["timeout", "120", JAVA, *SMALL_JVM, "-jar", JAR, "cat", *arguments, file],
         stdout=subprocess.DEVNULL,
@@ -164,5 +192,24 @@ def test_a_hostile_file_is_refused_by_name(tmp_path, name):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP)),
     ) as process:
         message = process.stderr.read().decode()
-    print(f"{name}: {time.monotonic() - start:.1f} s")
-    assert process.returncode == 1 and name in message and words in message and len(message) < 2000, message[:2000]
+    print(f"{file.name}: {time.monotonic() - start:.1f} s")
+    return process.returncode, message
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_hostile_file_is_refused_by_name(tmp_path, name):
+    make, words, *arguments = CASES[name]
+    status, message = cat_under_the_cap(place(tmp_path, {name: make()}) / name, *arguments)
+    assert status == 1 and name in message and words in message and len(message) < 2000, message[:2000]
+
+
+@pytest.mark.parametrize(
+    ("part", "claim"),
+    [(SHEET, (b'ref="A1:B2"', b'ref="A1:XFD1048576"')), (STRINGS, (b'Count="3"', b'Count="4000000000"'))],
+)
+def test_what_a_workbook_only_claims_takes_no_memory(tmp_path, part, claim):
+    def claiming(xml):
+        assert claim[0] in xml
+        return xml.replace(*claim)
+
+    assert cat_under_the_cap(place(tmp_path, {"a": workbook_with(part, claiming)}) / "a") == (0, "")

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import re
 
 import pytest
 from harness import DECANT, FORMATS, LINES, PATHS, packed, place, tarred, visible_files, zipped
@@ -100,8 +101,9 @@ def test_partitions(any_path, tmp_path):
     assert hive.rows(f"SELECT DISTINCT day FROM {table}") == ["1", "2"]
     hive(f"ALTER TABLE {table} ADD COLUMNS (decant_member STRING); ALTER TABLE {table} CHANGE id id DECIMAL(11,1)")
     assert hive.rows(f"SELECT * FROM {table}") == ["1.0|a|a.csv|1", "2.0|b|~|2"]
+    place(tmp_path, {"day=1/b.csv": "4,é\n", "day=2/a.csv": "v,id\n上,2\n".encode("gbk")})
     hive(f"ALTER TABLE {table} PARTITION (day=2) SET SERDEPROPERTIES ('serialization.encoding'='GBK')")
-    assert "another serialization.encoding than its table" in hive.error(f"SELECT * FROM {table}")
+    assert hive.rows(f"SELECT v, day FROM {table}") == ["a|1", "é|1", "上|2"]
 
 
 def test_load_data_and_create_table_as(any_engine, tmp_path):
@@ -160,9 +162,11 @@ def test_counters_report_what_was_read(hive, tmp_path):
     folder = place(tmp_path, {"d.zip": zipped({"a.csv": "1,a\n\n,\nx,b\n", "b.csv": "2,b\n3,c\n"})})
     table = hive.table(folder, properties={"decant.on.error": "skip"})
     hive("SET hive.tez.exec.print.summary=true")
+    start = hive.server.log.stat().st_size
     assert hive.rows(f"SELECT count(*) FROM {table}") == ["3"]
-    log = hive.server.log.read_text()
-    assert all(line in log for line in (" ROWS: 3", " MEMBERS: 2", " EMPTY_ROWS: 2", " BAD_ROWS: 1"))
+    log = hive.server.log.read_bytes()[start:].decode()
+    counters = dict(re.findall(r" ((?:EMPTY_|BAD_)?ROWS|MEMBERS): (\d+)$", log, re.MULTILINE))
+    assert counters == {"ROWS": "3", "MEMBERS": "2", "EMPTY_ROWS": "2", "BAD_ROWS": "1"}
 
 
 def test_create_table_refuses_a_bad_property(hive):
@@ -196,8 +200,8 @@ def test_site_defaults_yield_to_the_table(any_path, tmp_path):
 def test_a_session_setting_never_replaces_a_tables(hive, tmp_path):
     table = hive.table(place(tmp_path, {"a": "1,é\n"}))
     hive("SET serialization.encoding=ISO-8859-1")
-    assert "decant.default." in hive.error(f"SELECT * FROM {table}")
-    assert hive.rows(f"{PATHS['tez']}; SELECT * FROM {table}") == ["1|é"]
+    for path in PATHS.values():
+        assert hive.rows(f"{path}; SELECT * FROM {table}") == ["1|é"]
 
 
 def test_two_tables_over_one_folder_are_right_or_refused(any_engine, tmp_path):

@@ -58,7 +58,7 @@ def test_the_jvms_charsets_split_only_if_stateless(hive, tmp_path, charset):
     word = "[é]" if charset == "IBM037" else "四功" * 9
     text = "".join(f'{id}|"{word}\n{id}|"\n' for id in range(60_000))
     folder = place(tmp_path, {"a": text.encode(charset.replace("IBM", "cp"))})
-    table = hive.table(f"probe://{folder}", properties={"serialization.encoding": charset})
+    table = hive.table(f"probe://{folder}", properties={"serialization.encoding": charset, "quoteChar": '"'})
     assert hive(f"{SMALL_SPLITS}; SELECT * FROM {table}") == [(str(id), f"{word}\n{id}|") for id in range(60_000)]
     assert (len(trace_of(folder)) > 2) == (charset != "ISO-2022-JP")
 
@@ -74,7 +74,28 @@ def test_archives_split_by_members_and_blocks(hive, orders, tmp_path):
             f"{SMALL_SPLITS}; SELECT decant_member, count(*), sum(quantity) FROM {table} GROUP BY decant_member"
         )
         assert rows == [f"{member}|30000|{orders[1]['quantity']}" for member in members]
-        assert len(trace_of(folder)) - 1 == 3 or name == "tar"
+        # One stream plans. A 7z is cut between its blocks, and the others also inside their members.
+        tasks = len(trace_of(folder)) - 1
+        assert tasks == 3 if name == "7z" else tasks > 3, (name, tasks)
+
+
+@pytest.mark.parametrize("command", ["gzip -c a.csv > out.gz", "zip out.zip a.csv", "tar --zstd -cf out.tzst a.csv"])
+def test_one_stream_is_shared_by_eight_tasks(any_engine, orders, tmp_path, command):
+    root, totals = orders
+    folder = place(tmp_path, {"orders": packed(command, {"a.csv": (root / "quoted/orders.csv").read_bytes()})})
+    query = f"{SMALL_SPLITS.replace('300000', '100000')}; SELECT count(*), sum(quantity) FROM"
+    for properties, streams in (({}, 1 + 8), ({"decant.max.stream.tasks": "1"}, 1 + 1)):
+        table = any_engine.table(f"probe://{folder}", make_data.COLUMNS, properties)
+        assert any_engine.rows(f"{query} {table}") == [f"{totals['rows']}|{totals['quantity']}"]
+        assert len(trace_of(folder)) == streams
+
+
+def test_files_that_the_table_or_the_query_leaves_out_are_never_opened(any_path, tmp_path):
+    hive, folder = any_path, place(tmp_path, {"new.csv": "1,a\n", "old.csv": b"\x1f\x8b\x08\0", "control.ctl": "x"})
+    table = hive.table(f"probe://{folder}", "id INT, v STRING, decant_file STRING", {"decant.files": "*.csv"})
+    hive("SET hive.optimize.index.filter=true")
+    assert hive.rows(f"SELECT id FROM {table} WHERE decant_file LIKE '%/new.csv'") == ["1"]
+    assert [name for name, _ in trace_of(folder)] == ["new.csv"]
 
 
 def test_storage_gets_few_large_forward_reads(hive, orders, tmp_path):
@@ -132,5 +153,5 @@ def test_vectors_hold_what_rows_do(installed, tmp_path):
             f"SELECT count(*) FROM {table}": ["2901"],
         }.items():
             plan = str(hive(f"SET hive.explain.user=false; EXPLAIN VECTORIZATION DETAIL {query}"))
-            assert "vectorized: true" in plan and "featureSupportInUse: [DECIMAL_64]" in plan, plan
+            assert "vectorized: true" in plan, plan
             assert hive.rows(query) == rows

@@ -8,7 +8,22 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import JAR, JAVA, PATHS, ROOT, Server, Session, classpath, decant, packed, place, site_file, tarred, zipped
+from harness import (
+    JAR,
+    JAVA,
+    PATHS,
+    ROOT,
+    Server,
+    Session,
+    classpath,
+    decant,
+    packed,
+    place,
+    site_file,
+    tarred,
+    visible_files,
+    zipped,
+)
 
 ROWS = "".join(f"{id},v{id * 7919 % 100003}\n" for id in range(200_000)).encode()
 
@@ -121,12 +136,20 @@ def test_a_password_comes_from_a_credential_store_and_shows_nowhere(tmp_path):
             for alias in ("vendor", "stale", "absent")
         }
         hive(
-            f"SET hadoop.security.credential.provider.path={store};SET mapreduce.input.fileinputformat.split.maxsize=20"
+            f"SET hadoop.security.credential.provider.path=jceks://absent/other.jceks,{store};"
+            "SET mapreduce.input.fileinputformat.split.maxsize=20"
         )
         said = [hive(f"SHOW CREATE TABLE {tables['vendor']}")]
         for path in PATHS.values():
             assert hive.rows(f"{path}; SELECT * FROM {tables['vendor']}") == ["1|a"] * 4 + ["2|b"] * 4
             said.append(hive(f"EXPLAIN EXTENDED SELECT * FROM {tables['vendor']}"))
+        export = hive.table(
+            tmp_path / "out", properties={"decant.password.alias": "vendor", "decant.compression": "zip"}
+        )
+        hive(f"INSERT INTO {export} VALUES (1, 'secret')")
+        extract = ["7z", "x", "-so", *visible_files(tmp_path / "out")]
+        assert subprocess.run([*extract, f"-p{password}"], capture_output=True).stdout == b"id,v\n1,secret\n"
+        assert subprocess.run([*extract, "-pwrong"], capture_output=True).returncode != 0
         for table, cure in (
             (tables["stale"], "password is wrong"),
             (tables["absent"], "hadoop credential create"),

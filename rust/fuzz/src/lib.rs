@@ -9,6 +9,7 @@ use decant_core::error::ErrorKind;
 use decant_core::scan::Part;
 use decant_core::schema::Role;
 use decant_core::table::Table;
+use decant_core::wrapping::Unwrapping;
 use rows::{copy, count, plan, read, table};
 use std::sync::Arc;
 
@@ -18,7 +19,8 @@ const SMALL_MEMORY: (&str, &str) = ("decant.max.memory.bytes", "16777216");
 pub fn sniffing(file: &[u8]) {
     let properties = [("decant.dialect", "hive"), SMALL_MEMORY];
     let table = table("line STRING, decant_member STRING", &properties).expect("a valid table");
-    assert_adds_up(&table, file, file.len() as u64 / 3);
+    let unwrapping = Unwrapping { password: Some("open-sesame".into()), ..table.unwrapping };
+    assert_adds_up(&Table { unwrapping, ..table }, file, file.len() as u64 / 3);
 }
 
 fn assert_adds_up(table: &Table, file: &[u8], split_size: u64) {
@@ -35,8 +37,8 @@ fn assert_adds_up(table: &Table, file: &[u8], split_size: u64) {
 }
 
 /// Each byte picks one value of one property, or leaves the property out.
-const SYNTAXES: [(&str, &[&str]); 13] = [
-    ("decant.dialect", &["csv", "excel", "hive", "ssis", "bcp", "sqlcmd", "polybase"]),
+const SYNTAXES: [(&str, &[&str]); 18] = [
+    ("decant.dialect", &["csv", "excel", "hive", "ssis", "bcp", "sqlcmd", "postgres", "mysql"]),
     ("field.delim", &[",", ";", "\t", "||", ",;", "§"]),
     ("line.delim", &["\r\n", "#", "##", ";\n"]),
     ("quoteChar", &["", "'", "«"]),
@@ -49,10 +51,15 @@ const SYNTAXES: [(&str, &[&str]); 13] = [
     ("decant.ragged", &["true"]),
     ("decant.empty.rows", &["keep"]),
     ("decant.max.record.bytes", &["40"]),
+    ("decant.comment", &["#", "1"]),
+    ("decant.delim.runs", &["true"]),
+    ("decant.inner.quotes", &["bare"]),
+    ("decant.format", &["fixed"]),
+    ("decant.fields", &["1,3", "2-3,1-9"]),
 ];
 
 const VALUES: [(&str, &[&str]); 7] = [
-    ("decant.dialect", &["excel", "hive", "ssis", "bcp", "polybase"]),
+    ("decant.dialect", &["excel", "hive", "ssis", "bcp", "polybase", "postgres", "mysql", "adf"]),
     ("decant.decimal.mark", &[","]),
     ("decant.group.mark", &[".", ",", " ", "'"]),
     ("decant.date.format", &["dd.MM.yyyy", "M/d/yy h:mm a", "yyyyMMddHHmmssSSS", "EEE, d MMM yyyy HH:mm:ss Z"]),

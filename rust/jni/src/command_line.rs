@@ -58,7 +58,7 @@ impl FileAccess for JavaFiles {
     }
 
     fn open(&self, path: &str) -> Result<Box<dyn Source>> {
-        self.files.ask("open", Input::SIGNATURE, path, |env, input| Ok(JavaSource::new(env, &input)?.0))
+        self.files.ask("open", Input::SIGNATURE, path, |env, input| Ok(JavaSource::open(env, &input)?.0))
     }
 
     fn location(&self, path: &str) -> Result<String> {

@@ -64,7 +64,7 @@ pub struct JavaSource {
 
 impl JavaSource {
     /// The source, and its path.
-    pub fn new(env: &mut JNIEnv, input: &JObject) -> Result<(Box<dyn Source>, String)> {
+    pub fn open(env: &mut JNIEnv, input: &JObject) -> Result<(Box<dyn Source>, String)> {
         let modified = env.java(|env| env.get_field(input, "modified", "J")?.j())?;
         let (size, path) =
             env.java(|env| Ok((env.get_field(input, "size", "J")?.j()?, env.get_field(input, "path", STRING)?.l()?)))?;

@@ -19,6 +19,8 @@ macro_rules! natives {
                 extern "system" fn method<'a>(env: JNIEnv<'a>, _: JClass<'a>, $($argument: $kind),*) -> $result {
                     guard(env, |env| $body(env, $($argument),*))
                 }
+                // The types name this lifetime, where they have one.
+                #[allow(clippy::needless_lifetimes)]
                 fn signature<'a>(_: &'a ()) -> String {
                     ["(", $(<$kind>::SIGNATURE,)* ")", <$result>::SIGNATURE].concat()
                 }

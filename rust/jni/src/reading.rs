@@ -27,7 +27,7 @@ pub fn open(
     most_rows: jint,
 ) -> Result<Handle<Reading>> {
     let table = table_of(env, &spec)?;
-    let (source, path) = JavaSource::new(env, &input.0)?;
+    let (source, path) = JavaSource::open(env, &input.0)?;
     let part = Part::from_bytes(&env.java(|env| env.convert_byte_array(part))?)?;
     let mut flags = vec![0; table.columns.len()];
     env.java(|env| env.get_boolean_array_region(&selected, 0, &mut flags))?;

@@ -78,7 +78,7 @@ pub fn plan(env: &mut JNIEnv, spec: Spec, input: Input, size: jlong, may_share: 
     if may_share == 0 {
         table.most_stream_tasks = 1;
     }
-    let (source, path) = JavaSource::new(env, &input.0)?;
+    let (source, path) = JavaSource::open(env, &input.0)?;
     for split in scan::plan(source, &path, &table, size as u64)? {
         let length = split.bytes.end.saturating_sub(split.bytes.start);
         let [start, length, unpacked] = [split.bytes.start, length, split.unpacked_size.min(LARGEST_ESTIMATE)]

@@ -90,7 +90,8 @@ impl Fields {
         let guard_misleads =
             is_guarded && (self.quoting.is_delicate(guard) || table.rules.spelling.null.starts_with(guard));
         let needs_quotes = self.quoting.is_needed(text) || guard_misleads;
-        if !needs_quotes && !(table.rules.dialect.quotes_all_text && kind.is_text()) {
+        let gets_quotes_anyway = table.rules.dialect.quotes_all_text && kind.is_text();
+        if !needs_quotes && !gets_quotes_anyway {
             out.extend_from_slice(guard);
             out.extend_from_slice(text);
             return Protection::Needless;

@@ -5,8 +5,9 @@
 
 use super::counted;
 use super::fields::{FieldRules, Source, check, fill};
-use super::layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Rows, Sorted};
+use super::layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Sorted};
 use super::problems::{Problem, Problems};
+use super::rows::Rows;
 use crate::batch::Sink;
 use crate::charset::{Charset, UTF8_BOM};
 use crate::error::{Error, Result, shown};

@@ -3,6 +3,7 @@
 
 use super::fields::FieldRules;
 use super::problems::{Problem, Problems};
+use super::rows::Rows;
 use crate::batch::Sink;
 use crate::charset::Charset;
 use crate::error::Result;
@@ -80,21 +81,6 @@ pub struct Sorted {
     pub rows: Vec<Record>,
     pub problems: Problems,
     pub empty_rows: u64,
-}
-
-/// The records that become a batch's rows.
-#[derive(Clone, Copy)]
-pub struct Rows<'a> {
-    pub block: Block<'a>,
-    pub records: &'a [Record],
-    /// The fewest fields that any of them has.
-    pub narrowest: usize,
-}
-
-impl<'a> Rows<'a> {
-    pub fn new(block: Block<'a>, records: &'a [Record]) -> Self {
-        Self { block, records, narrowest: records.iter().map(|record| record.fields).min().unwrap_or(0) as usize }
-    }
 }
 
 /// Where a bad row stands in its member, which tells what else it might be.

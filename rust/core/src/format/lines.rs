@@ -2,8 +2,9 @@
 
 use super::counted;
 use super::fields::FieldRules;
-use super::layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Rows, Sorted};
+use super::layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Sorted};
 use super::problems::{Problem, Problems};
+use super::rows::Rows;
 use crate::batch::Sink;
 use crate::charset::{Charset, UTF8_BOM};
 use crate::error::{Result, shown};

@@ -7,8 +7,10 @@ pub mod fixed;
 mod layout;
 mod lines;
 mod problems;
+mod rows;
 mod table;
 
-pub use layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Rows, Sorted};
+pub use layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Sorted};
 pub use problems::{Problem, Problems};
+pub use rows::Rows;
 pub use table::build;

@@ -3,7 +3,7 @@
 use super::given::{Findings, Given};
 use super::labels::{Guess, Sheet, is_missing};
 use super::sample::{Sample, Text};
-use super::shape::Shape;
+use super::shape::{CUT_MARK, Shape};
 use crate::error::Result;
 use crate::error::shown;
 use crate::format::delimited::{HEADER_SEARCH, SEPARATORS, is_spaced, separator_line};
@@ -163,7 +163,8 @@ impl<'a> Outline<'a> {
             return sheet.is_regular(*sheet.records().get(last_counted)?).then_some(last_counted);
         }
         let Guess { number, is_header, is_sure } = sheet.guess_header()?;
-        let record = shown(sheet.block.text_of(sheet.records()[number]));
+        let record = String::from_utf8_lossy(sheet.block.text_of(sheet.records()[number]));
+        let record = shown(record.replace(char::from(CUT_MARK), " "));
         if !is_header {
             self.findings.note(format!(
                 "{record} is taken for data. If it is a header, add -p decant.header.count={}.",

@@ -13,7 +13,7 @@ use crate::text::{Block, Excerpt, Index, Mark, scan};
 use std::ops::Range;
 
 /// Fixed-width records get this between their fields, so that all that follows can take them for delimited ones.
-const SEPARATOR: u8 = 0x1f;
+pub const CUT_MARK: u8 = 0x1f;
 /// No record is as long as this without a line end.
 const LONGEST_LINE: usize = 20_000;
 
@@ -84,9 +84,9 @@ impl Shape {
                 let start = fixed.ruler.advance(record, Mark::default(), units.start);
                 record[start.offset..fixed.ruler.advance(record, start, units.end).offset].trim_ascii()
             };
-            cut_text.extend(fixed.fields.iter().map(|own| field(&own.units)).collect::<Vec<_>>().join(&SEPARATOR));
+            cut_text.extend(fixed.fields.iter().map(|own| field(&own.units)).collect::<Vec<_>>().join(&CUT_MARK));
             cut_text.push(b'\n');
         }
-        Ok(Self { fit: Fit::of_cut_text(SEPARATOR, count, findings), cut_text: Some(cut_text) })
+        Ok(Self { fit: Fit::of_cut_text(CUT_MARK, count, findings), cut_text: Some(cut_text) })
     }
 }

@@ -54,7 +54,12 @@ pub fn settle_currency(given: &Given, columns: &mut [Values], null: &[u8], findi
     let known = listed.clone().unwrap_or_else(|| CURRENCIES.map(String::from).into());
     let is_plain = |text: &[u8]| {
         text.iter().any(u8::is_ascii_digit)
-            && text.strip_prefix(b"-").unwrap_or(text).iter().all(|byte| b"0123456789.,' ".contains(byte))
+            && text
+                .strip_prefix(b"-")
+                .or(text.strip_prefix(b"+"))
+                .unwrap_or(text)
+                .iter()
+                .all(|byte| b"0123456789.,' ".contains(byte))
     };
     let mut found = None;
     for column in columns {

@@ -1,10 +1,8 @@
-//! The young decoders are held to the old ones, and readers share one budget of memory.
+//! The young decoders are held to the old ones.
 
 use super::*;
-use crate::budget::Budget;
 use crate::wrapping::ContentReader;
 use std::io::Read;
-use std::time::Duration;
 
 fn unwrapped(data: &[u8]) -> Option<Vec<u8>> {
     let mut members = members(&table("v STRING", &[]).unwrap(), data).ok()?;
@@ -61,22 +59,4 @@ fn bzip2_agrees_with_its_reference() {
         |text, level| bzip2(text, 3000 * level as usize),
         |packed, out| bzip2::read::MultiBzDecoder::new(packed).read_to_end(out),
     );
-}
-
-#[test]
-fn a_reader_waits_for_memory_and_then_gives_up() {
-    static BUDGET: Budget = Budget::new(100 << 20, Duration::from_millis(300));
-    let mut first = BUDGET.nothing();
-    first.grow_to(80 << 20, &mut || Ok(())).unwrap();
-    assert_fails(BUDGET.nothing().grow_to(30 << 20, &mut || Ok(())), &["decant.ceiling.process.memory.bytes"]);
-    assert_fails(
-        BUDGET.nothing().grow_to(30 << 20, &mut || Err(crate::error::Error::host("cancelled"))),
-        &["cancelled"],
-    );
-    let mut first = Some(first);
-    let mut release = || {
-        first.take();
-        Ok(())
-    };
-    BUDGET.nothing().grow_to(100 << 20, &mut release).unwrap();
 }

@@ -3,6 +3,8 @@
 mod containers;
 mod decoders;
 mod fast_path;
+mod feeds;
+mod fixed;
 mod guards;
 mod headers;
 mod imports;
@@ -23,13 +25,23 @@ use std::sync::Arc;
 
 type Properties<'a> = &'a [(&'a str, &'a str)];
 
-/// Stands in for the JVM, with one single-byte charset.
+/// Like EBCDIC in what matters: no ASCII byte means itself. The JVM's own tables are tested on Hive.
+fn ebcdic() -> Vec<char> {
+    (0..=u8::MAX).map(|byte| char::from(byte ^ 0x55)).collect()
+}
+
+/// Stands in for the JVM, with two single-byte charsets.
 struct Latin1;
 
 impl Charsets for Latin1 {
     fn find(&self, name: &str) -> Result<Option<HostCharset>> {
-        Ok((name == "latin1")
-            .then(|| HostCharset { canonical_name: "ISO-8859-1".into(), table: Some(('\0'..='\u{ff}').collect()) }))
+        Ok(match name {
+            "latin1" => {
+                Some(HostCharset { canonical_name: "ISO-8859-1".into(), table: Some(('\0'..='\u{ff}').collect()) })
+            }
+            "ebcdic" => Some(HostCharset { canonical_name: "IBM037".into(), table: Some(ebcdic()) }),
+            _ => None,
+        })
     }
 
     fn transcoder(&self, name: &str) -> Result<Box<dyn Transcoder>> {
@@ -101,6 +113,10 @@ fn planned(table: &Table, data: &[u8], split_size: u64) -> Vec<Part> {
 
 fn text_parts(size: u64, cut: u64) -> [Part; 2] {
     [0..cut, cut..u64::MAX].map(|cut| Extent::Text { member: None, stored: 0..size, cut }.into())
+}
+
+fn shares(cut: u64) -> [Part; 2] {
+    [0..cut, cut..u64::MAX].map(|share| Part { share: Some(share), ..Part::default() })
 }
 
 fn read(columns: &str, properties: Properties, data: impl AsRef<[u8]>) -> Result<Vec<String>> {

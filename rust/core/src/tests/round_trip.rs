@@ -182,7 +182,7 @@ fn random_rows_come_back_the_same_or_the_write_fails() {
             .iter()
             .map(|name| format!("{name} {}", pick(random, KINDS)))
             .collect();
-        let dialect = pick(random, &["csv", "excel", "ssis", "bcp", "polybase"]);
+        let dialect = pick(random, &["csv", "excel", "ssis", "bcp", "polybase", "postgres", "mysql", "adf"]);
         let charset = pick(random, &["UTF-8", "UTF-8", "UTF-16BE", "UTF-32LE", "latin1", "Shift_JIS"]);
         let properties =
             [&[("decant.dialect", dialect), ("serialization.encoding", charset)][..], pick(random, EXTRAS)].concat();
@@ -211,7 +211,7 @@ fn random_rows_come_back_the_same_or_the_write_fails() {
             }
         }
     }
-    assert!(written.len() == 5 && written.values().all(|&count| count > 1000), "{written:?}");
+    assert!(written.len() == 8 && written.values().all(|&count| count > 1000), "{written:?}");
 }
 
 #[test]
@@ -248,6 +248,8 @@ fn each_dialect_writes_what_its_recipient_expects() {
     );
     assert_eq!(written("bcp", ""), b"-5\t\0\r\n");
     assert_eq!(written("polybase", "a|b"), b"-5|\"a|b\"\n");
+    assert_eq!(written("postgres", "a\t\\\n"), b"-5\ta\\t\\\\\\n\n");
+    assert_eq!(written("mysql", "a\t\0"), b"-5\ta\\t\0\n");
     assert_eq!(written("hive", "a"), b"-5\x01a\n");
 }
 

@@ -110,10 +110,6 @@ fn bzip2_adds_up_at_every_cut() {
     }
 }
 
-fn shares(cut: u64) -> [Part; 2] {
-    [0..cut, cut..u64::MAX].map(|share| Part { share: Some(share), ..Part::default() })
-}
-
 #[test]
 fn shares_of_a_stream_add_up_at_every_cut() {
     for seed in 0..24 {

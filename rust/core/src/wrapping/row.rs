@@ -50,8 +50,10 @@ pub enum Cutting {
     /// Decoding is so quick that each task can do it from the start, and keep only its share.
     Shares,
     /// Decoding can start at any block.
-    Blocks(fn(Box<dyn Source>, Limits) -> Result<Box<dyn Content>>),
+    Blocks(OpenBlocks),
 }
+
+type OpenBlocks = fn(Box<dyn Source>, Limits) -> Result<Box<dyn Content>>;
 
 pub trait Decoder<'a>: Read {
     fn into_input(self: Box<Self>) -> Input<'a>;
@@ -84,12 +86,15 @@ impl<'a, R: Read> Decoder<'a> for LibraryDecoder<'a, R> {
     }
 }
 
+type ReadRange = fn(&mut dyn ReadSeek, Range<u64>, &Allowance, &mut dyn Visitor) -> Result<()>;
+type ReadStream = fn(&mut dyn Read, &Allowance, &mut dyn Visitor) -> Result<()>;
+
 /// Named entries, each a run of bytes.
 pub struct Archive {
     /// Reads the entries that start in a range of the file.
-    pub read: fn(&mut dyn ReadSeek, Range<u64>, &Allowance, &mut dyn Visitor) -> Result<()>,
+    pub read: ReadRange,
     /// Reads all entries without seeking. An archive that cannot is spooled to a file first.
-    pub stream: Option<fn(&mut dyn Read, &Allowance, &mut dyn Visitor) -> Result<()>>,
+    pub stream: Option<ReadStream>,
     pub list: fn(&mut dyn ReadSeek, &Allowance) -> Result<Listing>,
     pub has_dictionary: bool,
 }

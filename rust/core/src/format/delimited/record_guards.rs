@@ -108,17 +108,18 @@ impl Guards<'_> {
     /// do, or `"a` and `12"`. Look-alike: an address of two lines, which are not both rows.
     pub fn refuse_merged_rows(&self, block: Block, record: Record) -> Result<(), Refusal> {
         let text = block.text_of(record);
-        if self.table.quote.is_some() || self.mapping.width < 2 || !self.has_quoted_line_break(block, record) {
+        let lines = || self.syntax.lines(text).filter(|line| !line.is_empty());
+        // Most texts have a line with too few separators, and are told apart without a scan.
+        let is_suspect = self.table.quote.is_none()
+            && self.mapping.width > 1
+            && lines().all(|line| self.has_enough_separators(line))
+            && self.has_quoted_line_break(block, record);
+        if !is_suspect {
             return Ok(());
         }
         // Exporters that separate with tabs seldom quote, so there a row need not prove itself by a typed value.
         let is_row = |trial: Trial| trial.all_are_good && (trial.has_typed_value || self.syntax.separator() == b"\t");
-        if self
-            .syntax
-            .lines(text)
-            .filter(|line| !line.is_empty())
-            .all(|line| self.try_unquoted(line).is_some_and(is_row))
-        {
+        if lines().all(|line| self.try_unquoted(line).is_some_and(is_row)) {
             let cause = format!(
                 "the quotes in {} join lines that would each be a good row. If the file has no quoting, set quoteChar \
                  to ''; if it has, to '\"'",
@@ -151,13 +152,13 @@ impl Guards<'_> {
         record.is_unusual && block.fields(record).any(|field| is_quoted(field) && self.syntax.find_end(field).is_some())
     }
 
+    fn has_enough_separators(&self, line: &[u8]) -> bool {
+        let separators = self.syntax.separator().first().map_or(0, |&first| memchr::memchr_iter(first, line).count());
+        separators + 1 >= self.mapping.width
+    }
+
     /// What a line's values would be if quotes meant nothing. `None` if it would not have a row's width.
     fn try_unquoted(&self, line: &[u8]) -> Option<Trial> {
-        // Most lines of a real text have too few separators, and are told apart without a scan.
-        let separators = self.syntax.separator().first().map_or(0, |&first| memchr::memchr_iter(first, line).count());
-        if separators + 1 < self.mapping.width {
-            return None;
-        }
         let syntax = self.syntax.without_quotes();
         let try_values = |block: Block, record| {
             self.mapping.fits(block, record).then(|| self.mapping.try_values(self.table, &syntax, block, record))

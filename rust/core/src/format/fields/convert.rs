@@ -4,8 +4,8 @@
 use super::reader::FieldReader;
 use super::source::Source;
 use crate::batch::{Cell, NARROW_DECIMAL_DIGITS, Overflow, Sink, Store, span};
-use crate::format::layout::Rows;
 use crate::format::problems::{Problem, Problems};
+use crate::format::rows::Rows;
 use crate::property::catalog::Promise;
 use crate::schema::Type;
 use crate::values::quick;

@@ -4,7 +4,7 @@ use super::formula::{is_guarded_type, needs_formula_guard};
 use crate::batch::{Cell, Overflow, Store};
 use crate::error::Result as Checked;
 use crate::property::catalog::TRIM;
-use crate::property::{Dialect, EscapeStyle, Properties};
+use crate::property::{BinarySpelling, Dialect, EscapeStyle, Properties};
 use crate::schema::{Column, Type};
 use crate::text::{Escapes, Syntax, TextOptions};
 use crate::values::number::Marks;
@@ -101,10 +101,11 @@ impl FieldReader<'_> {
 
     /// An unquoted field's text.
     fn unless_null<'t>(&self, field: &'t [u8]) -> Option<&'t [u8]> {
-        let keeps_spaces = !self.table.trims && (self.kind.is_text() || self.kind.is_nested());
+        let is_raw = *self.kind == Type::Binary && self.table.spelling.binary == BinarySpelling::Raw;
+        let keeps_spaces = is_raw || !self.table.trims && (self.kind.is_text() || self.kind.is_nested());
         let text = if keeps_spaces { field } else { trim_spaces(field) };
         let null = &self.table.spelling.null[..];
-        if text.is_empty() && !self.kind.is_text() || field == null || text == null {
+        if text.is_empty() && !self.kind.is_text() && !is_raw || field == null || text == null {
             return None;
         }
         Some(if self.table.dialect.nul_is_empty && field == b"\0" { b"" } else { text })

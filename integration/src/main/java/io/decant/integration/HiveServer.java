@@ -28,8 +28,7 @@ public final class HiveServer implements Engine {
   private final String url;
   private final String jar;
 
-  public HiveServer(String jar, Configuration own)
-      throws IOException, ReflectiveOperationException {
+  public HiveServer(String jar, Configuration own) throws Exception {
     boolean isHive3 = HiveVersionInfo.getVersion().startsWith("3.");
     if (isHive3) {
       LoopbackRpcEngine.install();
@@ -42,6 +41,9 @@ public final class HiveServer implements Engine {
       settings(site.getParent(), port, own).writeXml(out);
     }
     HiveConf.setHiveSiteLocation(site.toUri().toURL());
+    if (own.get("hive.txn.manager") != null) {
+      Compaction.createTables();
+    }
     HiveServer2 server = new HiveServer2();
     server.init(new HiveConf());
     if (isHive3) {

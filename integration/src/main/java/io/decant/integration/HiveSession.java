@@ -1,6 +1,5 @@
 package io.decant.integration;
 
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,7 +16,10 @@ import org.apache.logging.log4j.core.Logger;
 import org.apache.logging.log4j.core.appender.AbstractAppender;
 import org.apache.logging.log4j.core.config.Property;
 
-/** One JDBC session. Besides SQL it takes {@code !columns TABLE} and {@code !hcatalog TABLE}. */
+/**
+ * One JDBC session. Besides SQL it takes {@code !columns TABLE}, {@code !hcatalog TABLE} and {@code
+ * !compact}.
+ */
 final class HiveSession implements Engine.Session {
   /** MapReduce in local mode tells why a task failed only to the log. */
   private static final List<Throwable> TASK_FAILURES = new CopyOnWriteArrayList<>();
@@ -53,11 +55,13 @@ final class HiveSession implements Engine.Session {
         read(connection.getMetaData().getColumns(null, "default", sql.split(" ")[1], "%"), rows);
       } else if (sql.startsWith("!hcatalog ")) {
         HCatalogJob.read(sql.split(" ")[1], rows);
+      } else if (sql.equals("!compact")) {
+        Compaction.runOnce();
       } else if (statement.execute(sql)) {
         read(statement.getResultSet(), rows);
       }
       return Collections.emptyList();
-    } catch (SQLException | IOException | InterruptedException | ClassNotFoundException e) {
+    } catch (Exception e) {
       // A task that fails to read marks its JVM, and later tasks there discard their output. A
       // cluster throws that container away; in local mode it is the server.
       IOContextMap.clear();

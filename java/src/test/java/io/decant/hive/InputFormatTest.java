@@ -4,20 +4,31 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.decant.hive.read.DecantSplit;
+import io.decant.hive.read.SplitPlanner;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableUtils;
 import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapred.InputSplit;
+import org.apache.hadoop.mapred.RecordReader;
+import org.apache.hadoop.mapred.Reporter;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,6 +86,45 @@ class InputFormatTest {
     InputSplit[] splits = format.getSplits(table.job, 1);
     assertEquals(2, splits.length);
     assertEquals(TEXT.length, ((DecantSplit) splits[1]).getColumnarProjectionSize());
+  }
+
+  @Test
+  void theSplitsOfAWideTableAreSmall() throws Exception {
+    String names =
+        IntStream.range(0, 300).mapToObj(n -> "column_" + n).collect(Collectors.joining(","));
+    TestTable wide =
+        new TestTable(folder, names, String.join(":", Collections.nCopies(300, "string")));
+    List<FileStatus> files = new ArrayList<>();
+    long stock = 0;
+    for (int number = 0; number < 100_000; number++) {
+      org.apache.hadoop.fs.Path file =
+          new org.apache.hadoop.fs.Path(folder.resolve(number + ".csv").toUri());
+      files.add(new FileStatus(1_000_000, false, 1, 1 << 27, System.currentTimeMillis(), file));
+      stock += WritableUtils.toByteArray(new FileSplit(file, 0, 1_000_000, new String[0])).length;
+    }
+    InputSplit[] splits = new SplitPlanner(wide.job, false, 1).plan(files);
+    assertEquals(files.size(), splits.length);
+    long ours = WritableUtils.toByteArray(splits).length;
+    assertTrue(ours < 3 * stock, ours + " bytes against " + stock);
+  }
+
+  @Test
+  void anEngineThatSkipsInAnUnknownWayIsRefused() throws Exception {
+    Files.write(folder.resolve("a"), TEXT);
+    TestTable counted = new TestTable(folder, "id,v", "int:string", "skip.header.line.count", "1");
+    RecordReader<NullWritable, Writable> reader =
+        format.getRecordReader(format.getSplits(counted.job, 1)[0], counted.job, Reporter.NULL);
+    Writable value = reader.createValue();
+    IOException refusal =
+        assertThrows(
+            IOException.class,
+            () -> {
+              for (int skipped = 0; skipped < 3; skipped++) {
+                reader.next(NullWritable.get(), value);
+              }
+            });
+    reader.close();
+    assertTrue(refusal.getMessage().contains("decant.header.count"));
   }
 
   @Test

@@ -93,7 +93,7 @@ public final class TableSettings {
   }
 
   /**
-   * Decant reads every partition with the table's properties, so it refuses one that has others.
+   * For an engine that gives every partition the table's properties: refuses one that has others.
    */
   public void checkPartition(Properties partition) throws IOException {
     String key =
