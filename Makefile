@@ -73,7 +73,7 @@ test-rust: $(TOOLS)
 test-java: $(JAR)
 	$(GRADLE) test
 
-test-hive: $(JAR) $(call classpaths,hive3 hive4 spark spark33 hadoop)
+test-hive: $(JAR) $(call classpaths,hive3 hive4 spark spark33 hadoop) .tools/databases.fetched
 	cargo build --locked --package decant-jni --features fault-injection
 	pytest
 
@@ -91,8 +91,8 @@ fuzz: .tools/fuzz.fetched
 soak: $(JAR) $(call classpaths,hive3)
 	PYTHONPATH=integration/tests python integration/reliability/soak.py $(SOAK)
 
-bench: $(JAR) $(call classpaths,hive3)
-	$(GRADLE) benchClasspath
+bench: $(JAR) $(call classpaths,hive3 spark)
+	$(GRADLE) benchClasspath poiClasspath
 	cargo build --locked --release --package decant-core --example floor
 	python integration/bench/bench.py $(BENCH)
 

@@ -1,24 +1,22 @@
 """Measures Decant beside its peers in one run, and checks every total. docs/performance.md gives the method."""
 
 import argparse
-import json
 import os
 import shutil
 import subprocess
-import sys
 import time
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import chart
 import duckdb
 import make_data
 from make_data import COLUMNS, NAMES, PACKAGINGS
+from other_formats import WIDTHS, made, write_fixed, write_workbook
+from queries import loads, queries, spark
+from report import DATA, ROOT, ROWS, check, file_of, print_head, print_row
 
-ROOT = Path(__file__).resolve().parents[2]
-DATA = ROOT / "build/bench"
-ROWS = 1_000_000
 SELECTIONS = {"12 columns": list(range(12)), "2 columns": [7, 8], "count(*)": []}
 PEERS = {
     "plain": ["stock-rows", "stock-vectors", "opencsv-rows", "duckdb"],
@@ -42,10 +40,14 @@ DUCKDB_SUMS = {
     "weight": "(weight * 1000)::BIGINT",
     "gift": "gift::INT",
 } | {name: f"strlen({name})" for name in ("status", "city", "sku", "note")}
-QUERY = (
-    "SELECT city, status, count(*), sum(quantity), sum(price), max(shipped_at), avg(weight) "
-    "FROM {} GROUP BY city, status"
-)
+FEEDS = {
+    "A plain table": [],
+    "Promises, a comment mark, NULLs and a currency": [
+        *("decant.require=header,all.fields,line.end,scale,rows", "decant.comment=#"),
+        *("decant.null.values=N/A,-", "decant.currency=$,EUR"),
+    ],
+    "`decant.records`": ["decant.records=^[0-9]+,"],
+}
 
 
 def output_of(*command: object) -> list[str]:
@@ -58,17 +60,16 @@ def charset_of(packaging: str) -> str:
     return "windows-1252" if packaging == "cp1252" else "UTF-8"
 
 
-def in_java(contender: str, packaging: str, columns: list[int]) -> tuple[float, list[int]]:
-    java = [
-        ROOT / ".tools/jdk8/bin/java",
-        "-Xms1g",
-        "-Xmx1g",
-        "-cp",
-        (ROOT / "build/integration/bench.classpath").read_text(),
-    ]
-    arguments = [contender, DATA / "orders" / packaging, charset_of(packaging), ",".join(map(str, columns))]
-    seconds, *totals = output_of(*java, "io.decant.bench.Bench", *arguments)
+def java(classpath: str, *arguments: object) -> tuple[float, list[int]]:
+    path = (ROOT / f"build/integration/{classpath}.classpath").read_text()
+    seconds, *totals = output_of(ROOT / ".tools/jdk8/bin/java", "-Xms1g", "-Xmx1g", "-cp", path, *arguments)
     return float(seconds), [int(total) for total in totals]
+
+
+def in_java(contender: str, packaging: str, columns: list[int], *properties: str) -> tuple[float, list[int]]:
+    charset = f"serialization.encoding={charset_of(packaging)}"
+    arguments = [contender, DATA / "orders" / packaging, ",".join(map(str, columns)), charset, *properties]
+    return java("bench", "io.decant.bench.Bench", *arguments)
 
 
 def in_duckdb(packaging: str, columns: list[int]) -> tuple[float, list[int]]:
@@ -88,29 +89,10 @@ def in_duckdb(packaging: str, columns: list[int]) -> tuple[float, list[int]]:
     return min(times), [int(total) for total in totals]
 
 
-def file_of(packaging: str) -> Path:
-    return next((DATA / "orders" / packaging).iterdir())
-
-
 def in_core(file: Path, charset: str = "UTF-8", *columns: str) -> tuple[float, int, float]:
     """Seconds, rows and peak MiB of the native code without a JVM. Without columns it only unwraps and decodes."""
     seconds, rows, kib = output_of(ROOT / "target/release/examples/floor", file, charset, *columns)
     return float(seconds), int(rows), int(kib) / 1024
-
-
-def check(what: str, found: object, expected: object) -> None:
-    if found != expected:
-        sys.exit(f"{what}: the totals are {found}, not {expected}")
-
-
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
-
-
-def print_head(title: str, *cells: str) -> None:
-    print(f"\n### {title}\n")
-    print_row(*cells)
-    print("|---" + "|--:" * (len(cells) - 1) + "|")
 
 
 def read(packagings: list[str], selections: list[str]) -> None:
@@ -118,7 +100,8 @@ def read(packagings: list[str], selections: list[str]) -> None:
     for selection in selections:
         columns, results = SELECTIONS[selection], {}
         print_head(f"{selection}, in seconds", "Data", "Floor", *TITLES.values())
-        for packaging in packagings:
+        # What a selection saves is the same in every wrapping.
+        for packaging in packagings if len(columns) == len(NAMES) else packagings[:1]:
             times = {}
             for contender in ["decant-rows", "decant-vectors", *PEERS.get(packaging, [])]:
                 measure = (
@@ -148,70 +131,42 @@ def write() -> None:
     print_row(*times, f"{times[1] / times[0]:.1f}")
 
 
-def tenfold() -> dict[str, Path]:
-    """The same rows ten times, without a header."""
-    make_data.write(DATA / "orders", ROWS, ["plain"])
-    files = {"plain": DATA / "tenfold/plain/orders.csv", "gz": DATA / "tenfold/gz/orders.csv.gz"}
-    if not files["gz"].exists():
-        body = file_of("plain").read_bytes()[len(make_data.HEADER) :]
-        packed = subprocess.run(["gzip", "-6"], input=body, stdout=subprocess.PIPE, check=True).stdout
-        for file, data in zip(files.values(), (body, packed), strict=True):
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(data * 10)
-    return files
+def formats() -> None:
+    totals = make_data.write(DATA / "orders", ROWS, ["plain"])
+    made("fixed", write_fixed)
+    made("xlsx", write_workbook)
+    every = SELECTIONS["12 columns"]
 
+    def decant(packaging: str, *properties: str) -> Iterator[float]:
+        for contender in ("decant-rows", "decant-vectors"):
+            seconds, found = in_java(contender, packaging, every, *properties)
+            check(f"{contender} on {packaging}", found, [totals[key] for key in ("rows", *NAMES)])
+            yield seconds
 
-def time_queries(flags: list[str], storages: dict[str, str]) -> dict[tuple[str, str], float]:
-    options = {"DECANT_SQL_JAVA_OPTS": "-Xms3g -XX:+UseParallelGC"}
-    command: list[Any] = [ROOT / "integration/sql", "--serve", *flags]
-    times, answers = {}, []
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=os.environ | options
-    ) as server:
-
-        def run(sql: str) -> tuple[float, list[list[str]]]:
-            assert server.stdin and server.stdout
-            start = time.perf_counter()
-            print(json.dumps({"session": 1, "sql": sql}), file=server.stdin, flush=True)
-            answer = json.loads(server.stdout.readline())
-            check(sql, answer.get("error"), None)
-            return time.perf_counter() - start, sorted(row[:-1] for row in answer["rows"])
-
-        run("ADD JAR ${hivevar:jar}")
-        for packaging, file in tenfold().items():
-            for name, storage in storages.items():
-                run(f"CREATE EXTERNAL TABLE {name}_{packaging} ({COLUMNS}) {storage} LOCATION 'file://{file.parent}'")
-                runs = [run(QUERY.format(f"{name}_{packaging}")) for _ in range(4)]
-                times[name, packaging] = min(seconds for seconds, _ in runs)
-                answers.append(runs[-1][1])
-    check("the queries", (sum(int(row[2]) for row in answers[0]), answers), (10 * ROWS, [answers[0]] * len(answers)))
-    return times
-
-
-def queries() -> None:
-    decant = (
-        "ROW FORMAT SERDE 'io.decant.hive.DecantSerDe' STORED AS INPUTFORMAT 'io.decant.hive.DecantInputFormat' "
-        "OUTPUTFORMAT 'io.decant.hive.DecantOutputFormat'"
-    )
-    times = time_queries(["--classpath"], {"vectors": decant, "stock": "ROW FORMAT DELIMITED FIELDS TERMINATED BY ','"})
-    times |= time_queries([], {"added": decant})
-    print_head(
-        "GROUP BY over 10 million rows, in seconds",
-        "Data",
-        "Decant installed",
-        "Decant by ADD JAR",
-        "Stock, vectorized",
-    )
-    for packaging in ("plain", "gz"):
-        print_row(packaging, *(times[name, packaging] for name in ("vectors", "added", "stock")))
+    print_head("Feeds and formats, in seconds", "Table", "Decant rows", "Decant vectors", "Peer")
+    for title, properties in FEEDS.items():
+        print_row(title, *decant("plain", *properties), "")
+    pattern = "".join(f"(.{{{width}}})" for width in WIDTHS[:-2]) + "(true|false) ?(.*)"
+    regex, found = in_java("regex-rows", "fixed", every, f"input.regex={pattern}")
+    check("RegexSerDe", found[:5], [totals[key] for key in ("rows", *NAMES[:4])])
+    fixed = ["decant.format=fixed", f"decant.fields={','.join(map(str, WIDTHS))}", "decant.header.count=1"]
+    print_row("Fixed width", *decant("fixed", *fixed), f"RegexSerDe {regex:.3f}")
+    poi, found = java("poi", "io.decant.bench.Poi", file_of("xlsx"))
+    alone, rows, _ = in_core(file_of("xlsx"), "--calamine")
+    check("POI and calamine", [*found, rows], [ROWS + 1] * 2)
+    print_row("xlsx", *decant("xlsx"), f"POI {poi:.3f}, calamine {alone:.3f}")
+    print(f"\nThe workbook takes {in_core(file_of('xlsx'), 'UTF-8', COLUMNS)[2]:.0f} MiB.")
 
 
 def scaling() -> None:
     make_data.write(DATA / "orders", ROWS, ["plain", "gz"])
-    pairs = {f"{name}, 1 million rows": (file_of(name), file, COLUMNS) for name, file in tenfold().items()}
     folder = DATA / "shapes"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
+    pairs = {}
+    for name in ("plain", "gz"):
+        (folder / name).write_bytes(file_of(name).read_bytes() * 10)
+        pairs[f"{name}, 1 million rows"] = (file_of(name), folder / name, COLUMNS)
     for factor in (1, 10):
         with zipfile.ZipFile(folder / f"members{factor}", "w", zipfile.ZIP_DEFLATED) as archive:
             for number in range(10_000 * factor):
@@ -233,7 +188,7 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts = ["read", "write", "queries", "scaling"]
+    parts = ["read", "write", "formats", "queries", "loads", "spark", "scaling"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--data", nargs="+", choices=PACKAGINGS, default=list(PACKAGINGS))
@@ -241,7 +196,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if "read" in arguments.parts:
         read(arguments.data, arguments.select)
-    for part in (write, queries, scaling):
+    for part in (write, formats, queries, loads, spark, scaling):
         if part.__name__ in arguments.parts:
             part()
 

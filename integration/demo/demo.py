@@ -5,14 +5,16 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import xlsxwriter
+
 ROOT = Path(__file__).resolve().parents[2]
 ROWS = 777
 IS_RIGHT = "id > 0 AND note IN ('zyx°°°', 'zyx°°°\\r\\n')"
 STORAGES = {
     "stock": "ROW FORMAT DELIMITED FIELDS TERMINATED BY ','",
-    "decant": "ROW FORMAT SERDE 'io.decant.hive.DecantSerDe' STORED AS INPUTFORMAT 'io.decant.hive.DecantInputFormat' "
-    "OUTPUTFORMAT 'io.decant.hive.DecantOutputFormat'",
+    "decant": "STORED BY 'io.decant.hive.Decant'",
 }
+FIXED = "TBLPROPERTIES ('decant.format'='fixed', 'decant.fields'='5,8')"
 # name: (the text of each row's note, the charset, the command that packs rows.csv)
 DELIVERIES = {
     "plain": ("zyx°°°", "utf-8", "true"),
@@ -35,6 +37,14 @@ def deliver(home: Path) -> None:
         subprocess.run(command.split(), cwd=folder, check=True)
         for file in folder.iterdir():
             shutil.copy(file, home / "together" / f"{name}-{file.name}")
+    for name in ("workbook", "fixed_width"):
+        (home / name).mkdir()
+    with xlsxwriter.Workbook(home / "workbook/rows.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row in range(ROWS):
+            sheet.write_row(row, 0, [row + 1, "zyx°°°"])
+    shutil.copy(home / "workbook/rows.xlsx", home / "together")
+    (home / "fixed_width/rows.txt").write_text("".join(f"{row + 1:5}zyx°°°  \n" for row in range(ROWS)), "utf-8")
 
 
 def main() -> None:
@@ -45,12 +55,12 @@ def main() -> None:
     shutil.rmtree(ROOT / "build/demo", ignore_errors=True)
     home = (arguments.folder or ROOT / "build/demo").resolve()
     deliver(home)
-    names, script = [*DELIVERIES, "together"], ["ADD JAR ${hivevar:jar}"]
+    names, script = [*DELIVERIES, "workbook", "together", "fixed_width"], ["ADD JAR ${hivevar:jar}"]
     for name in names:
         for reader, storage in STORAGES.items():
             script += [
                 f"CREATE EXTERNAL TABLE {reader}_{name} (id INT, note STRING) {storage} "
-                f"LOCATION 'file://{home / name}'",
+                f"LOCATION 'file://{home / name}' {FIXED if name == 'fixed_width' else ''}",
                 f"SELECT count(*), count(if({IS_RIGHT}, 1, NULL)) FROM {reader}_{name}",
             ]
     (home / "demo.sql").write_text(";\n".join(script) + ";\n", "utf-8")
@@ -65,7 +75,7 @@ def main() -> None:
     print(f"{'delivery':<14}{'stock Hive':>26}{'Decant':>26}")
     for name, stock, decant in zip(names, answers[::2], answers[1::2], strict=True):
         print(f"{name:<14}{stock:>26}{decant:>26}")
-    counts = [ROWS] * len(DELIVERIES) + [ROWS * len(DELIVERIES)]
+    counts = [ROWS * len(list((home / name).iterdir())) for name in names]
     if answers[1::2] != [f"{count} right of {count} read" for count in counts]:
         raise SystemExit("Decant did not read every row right")
 

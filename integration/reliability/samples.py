@@ -72,10 +72,10 @@ def _by_py7zr(method: int) -> bytes:
     return out.getvalue()
 
 
-def _sevenz_of_lz4() -> bytes:
-    """No common tool writes this method, so only the frame inside is another tool's."""
-    frame, crc = bytes(cramjam.lz4.compress(FIRST)), struct.pack("<I", zlib.crc32(FIRST))
-    streams = b"\x04\x06\0\x01\x09%c\0\x07\x0b\x01\0\x01\x04\x04\xf7\x11\x04\x0c%c\0" % (len(frame), len(FIRST))
+def _sevenz_of(method: int, frame: bytes) -> bytes:
+    """No common tool writes these methods well, so only the stream inside is another tool's."""
+    crc, coder = struct.pack("<I", zlib.crc32(FIRST)), b"\x04\x04\xf7\x11%c" % method
+    streams = b"\x04\x06\0\x01\x09%c\0\x07\x0b\x01\0\x01%b\x0c%c\0" % (len(frame), coder, len(FIRST))
     header = b"\x01" + streams + b"\x08\x0a\x01" + crc + b"\0\0\x05\x01\x11\x05\0a\0\0\0\0\0"
     start = struct.pack("<QQI", len(frame), len(header), zlib.crc32(header))
     return b"7z\xbc\xaf\x27\x1c\0\4" + struct.pack("<I", zlib.crc32(start)) + start + frame + header
@@ -112,9 +112,9 @@ def samples() -> dict[str, bytes]:
         "compress.Z": ncompress.compress(FIRST),
         "alone.lzma": lzma.compress(FIRST, lzma.FORMAT_ALONE),
         "raw.deflate": zlib.compress(FIRST, wbits=-15),
-        "7z-brotli": _by_py7zr(py7zr.FILTER_BROTLI),
+        "7z-brotli": _sevenz_of(2, bytes(cramjam.brotli.compress(FIRST))),
         "7z-zstd": _by_py7zr(py7zr.FILTER_ZSTD),
-        "7z-lz4": _sevenz_of_lz4(),
+        "7z-lz4": _sevenz_of(4, bytes(cramjam.lz4.compress(FIRST))),
         "zip-xz": _zip_of(95, lzma.compress(FIRST)),
         "zip-zstd": _zip_of(93, bytes(cramjam.zstd.compress(FIRST))),
         "workbook": workbook([["id", "v"], [1, "alpha"], [2, "beta"], [3, "gamma"]]),

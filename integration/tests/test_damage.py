@@ -32,6 +32,11 @@ def unprotected(name, data):
     return set(range(len(data))) if name in WITHOUT_CHECKSUM else set()
 
 
+def is_unmarked_end(name, length):
+    """These two formats have no end mark. Snappy's first chunk has ten bytes."""
+    return name == "compress.Z" or name == "snappy-frame" and length == 10
+
+
 @pytest.mark.parametrize("name", SAMPLES)
 def test_damage_never_gives_other_rows(tmp_path, name):
     data, suffix = SAMPLES[name], Path(name).suffix
@@ -51,7 +56,7 @@ def test_damage_never_gives_other_rows(tmp_path, name):
             outcomes["error"] += 1
         elif [(member["rows"], member["sha256"]) for member in members[file]] == whole:
             outcomes["right"] += 1
-        elif kind == "flip" and int(at) in undetectable or kind == "cut" and name == "compress.Z":
+        elif kind == "flip" and int(at) in undetectable or kind == "cut" and is_unmarked_end(name, int(at)):
             outcomes["undetectable"] += 1
         else:
             pytest.fail(f"{file} gives {members[file]}")

@@ -165,7 +165,7 @@ def test_hive_4_vectorizes_an_installed_jar(installed_hive4_server, tmp_path):
         # These are never reached without one of Hive's own plans, or on Hive 2.
         (
             "spark",
-            r"(?!hive/(compat/(HCatalogJob|Hive3Times|Decimal64|StandIn)|read/VectorReader|DecantInputFormat\.))",
+            r"(?!hive/(compat/(HCatalogJob|Hive3Times|Decimal64|QueryPlan|StandIn)|read/VectorReader|DecantInputFormat\.))",
         ),
         ("hadoop", r"(codec|hadoop|cli)/"),
     ],

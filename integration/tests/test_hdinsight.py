@@ -11,6 +11,7 @@ import pytest
 from harness import DECANT, LINES, PATHS, QueryError, Server, Session, place, site_file, visible_files, zipped
 
 MANAGED = {
+    # Apache Hive 3.1.3 does not know this one yet.
     "hive.strict.managed.tables": "true",
     "hive.create.as.insert.only": "true",
     "metastore.create.as.acid": "true",
@@ -69,6 +70,9 @@ def test_the_compactor_leaves_every_archive_as_it_was(managed, tmp_path):
     load(hive, "old", tmp_path / "zips", archives)
     load(hive, "old_lines", tmp_path / "zips", archives)
     load(hive, "stock", tmp_path / "texts", {f"{id}.txt": f"{id}\n" for id in range(12)})
+    # The compactor needs a table that the metastore makes for the first column statistics.
+    hive("CREATE EXTERNAL TABLE any_table (id INT); INSERT INTO any_table VALUES (1)")
+    hive("ANALYZE TABLE any_table COMPUTE STATISTICS FOR COLUMNS")
     for _ in range(4):
         hive("!compact")
     assert len(files_of(hive, "stock")) == 1, "the compactor did not run"
@@ -110,7 +114,7 @@ def xz_with_a_dictionary_of_384_mib(text):
 
 def test_twenty_greedy_queries_share_one_budget(default_server, tmp_path):
     rows = 200_000
-    text = "".join(f"{id},v\n" for id in range(rows)).encode()
+    text = "".join(f"{id},a\n" for id in range(rows)).encode()
     with Session(default_server) as first:
         table = first.table(place(tmp_path, {"a.xz": xz_with_a_dictionary_of_384_mib(text)}))
     sessions = [Session(default_server) for _ in range(20)]

@@ -11,7 +11,7 @@ def test_a_total_row_fails_whatever_the_query_selects(hive, installed, tmp_path)
         table = session.table(folder, "id INT, v STRING, amount INT")
         for selected in ("*", "sum(amount)", "count(*)"):
             assert "line 2, column id" in session.error(f"SELECT {selected} FROM {table}")
-    assert "Execution mode: vectorized" in str(installed(f"EXPLAIN VECTORIZATION SELECT sum(amount) FROM {table}"))
+    assert "<-Map 1 [CUSTOM_SIMPLE_EDGE] vectorized" in str(installed(f"EXPLAIN SELECT sum(amount) FROM {table}"))
 
 
 @pytest.mark.parametrize("engine", ["server", "hive4_server", "spark_server"])
@@ -30,6 +30,9 @@ def test_a_map_join_carries_a_decimal(installed, tmp_path):
     hive, columns, rows = installed, "id INT, price DECIMAL(12,2)", 200_000
     large = hive.table(place(tmp_path / "large", {"a": "".join(f"{id},1.25\n" for id in range(2 * rows))}), columns)
     small = hive.table(place(tmp_path / "small", {"a": "".join(f"{id},v{id}\n" for id in range(rows))}))
+    # Hive takes the small side for smaller than it is, so that the join spills.
+    hive(f"ALTER TABLE {small} UPDATE STATISTICS SET ('numRows'='1000', 'rawDataSize'='100000')")
+    hive("SET hive.disable.unsafe.external.table.operations=false")
     query = f"SELECT sum(l.price), count(s.v) FROM {large} l JOIN {small} s ON l.id = s.id"
     assert "Map Join Operator" in str(hive(f"EXPLAIN {query}"))
     assert hive.rows(query) == [f"250000.00|{rows}"]

@@ -79,7 +79,7 @@ def test_archives_split_by_members_and_blocks(hive, orders, tmp_path):
         assert tasks == 3 if name == "7z" else tasks > 3, (name, tasks)
 
 
-@pytest.mark.parametrize("command", ["gzip -c a.csv > out.gz", "zip out.zip a.csv", "tar --zstd -cf out.tzst a.csv"])
+@pytest.mark.parametrize("command", ["gzip -c a.csv > out.gz", "zip out.zip a.csv", "tar c a.csv | zstd > out.tzst"])
 def test_one_stream_is_shared_by_eight_tasks(any_engine, orders, tmp_path, command):
     root, totals = orders
     folder = place(tmp_path, {"orders": packed(command, {"a.csv": (root / "quoted/orders.csv").read_bytes()})})

@@ -143,6 +143,7 @@ def test_a_password_comes_from_a_credential_store_and_shows_nowhere(tmp_path):
         for path in PATHS.values():
             assert hive.rows(f"{path}; SELECT * FROM {tables['vendor']}") == ["1|a"] * 4 + ["2|b"] * 4
             said.append(hive(f"EXPLAIN EXTENDED SELECT * FROM {tables['vendor']}"))
+        hive(f"SET hadoop.security.credential.provider.path={store}")
         export = hive.table(
             tmp_path / "out", properties={"decant.password.alias": "vendor", "decant.compression": "zip"}
         )

@@ -1,7 +1,8 @@
-//! For the benchmark: times the core without a JVM. `floor FILE CHARSET [COLUMNS]`
+//! For the benchmark: times the core without a JVM. `floor FILE CHARSET [COLUMNS]` or `floor FILE --calamine`
 //!
 //! Without columns it only unwraps and decodes. It prints the best of three runs, the rows and its peak memory.
 
+use calamine::Reader as _;
 use decant_core::error::{Error, Result};
 use decant_core::host::{Charsets, HostCharset, Source, Transcoder};
 use decant_core::scan::{Part, Query, Reader};
@@ -60,12 +61,26 @@ fn run(path: &str, charset: &str, columns: Option<&String>) -> Result<u64> {
     Ok(0)
 }
 
+/// What a workbook costs without Decant.
+fn run_calamine(path: &str) -> std::result::Result<u64, calamine::XlsxError> {
+    let mut book: calamine::Xlsx<_> = calamine::open_workbook(path)?;
+    let name = book.sheet_names().remove(0);
+    let (mut cells, mut rows) = (book.worksheet_cells_reader(&name)?, 0);
+    while let Some(cell) = cells.next_cell()? {
+        rows = cell.get_position().0 + 1;
+    }
+    Ok(rows.into())
+}
+
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().collect();
     let (mut best, mut rows) = (f64::MAX, 0);
     for _ in 0..3 {
         let start = Instant::now();
-        rows = run(&arguments[1], &arguments[2], arguments.get(3))?;
+        rows = match &*arguments[2] {
+            "--calamine" => run_calamine(&arguments[1]).map_err(|error| Error::host(error.to_string()))?,
+            charset => run(&arguments[1], charset, arguments.get(3))?,
+        };
         best = best.min(start.elapsed().as_secs_f64());
     }
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();

@@ -2,7 +2,6 @@
 
 use crate::schema::Type;
 use crate::values::number::{self, FloatSize, Marks, Number};
-use std::collections::BTreeSet;
 
 /// The likeliest first.
 pub const MARKS: [Marks; 7] = [
@@ -31,15 +30,15 @@ pub fn are_numbers(values: &[&[u8]], marks: Marks) -> bool {
 /// `is_whole` says that these are all the values.
 pub fn number_type(values: &[&[u8]], marks: Marks, is_whole: bool) -> Option<Type> {
     let mut digits = 0;
-    let mut scales = BTreeSet::new();
+    let mut scale = None;
     let mut has_exponent = false;
     for value in values {
         let number = Number::parse(value, marks).ok().filter(|number| !is_code(value, number))?;
         digits = digits.max(number.whole.len());
-        scales.insert(number.fraction.map_or(0, <[u8]>::len));
+        scale = scale.max(Some(number.fraction.map_or(0, <[u8]>::len)));
         has_exponent |= number.exponent.is_some();
     }
-    let mut scale = *scales.last()?;
+    let mut scale = scale?;
     if has_exponent {
         return values.iter().all(|value| survives_as_double(value, marks)).then_some(Type::Double);
     }
@@ -53,11 +52,7 @@ pub fn number_type(values: &[&[u8]], marks: Marks, is_whole: bool) -> Option<Typ
     if scale >= DIGITS_OF_BINARY_NOISE && values.iter().all(|value| survives_as_double(value, marks)) {
         return Some(Type::Double);
     }
-    // Only an exporter that pads with zeros shows how many decimals it can have.
-    let is_padded = scales.len() == 1 && values.iter().any(|value| value.ends_with(b"0"));
-    if !is_padded {
-        scale += SPARE_SCALE.min(MOST_DIGITS.saturating_sub(digits + scale));
-    }
+    scale += SPARE_SCALE.min(MOST_DIGITS.saturating_sub(digits + scale));
     let precision = if digits + scale <= DIGITS_FOR_NARROW_DECIMAL { 18 } else { 38 };
     (digits + scale <= MOST_DIGITS).then_some(Type::Decimal { precision, scale: scale as u8 })
 }

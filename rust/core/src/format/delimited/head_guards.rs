@@ -86,11 +86,12 @@ pub fn refuse_other_quotes(table: &Delimited, head: &Head, header: &Header) -> R
 }
 
 /// In `a~|~b` the pipe passes for the separator in the same way. So it does in `a+|b`, if the data has the `+` too.
-/// Look-alikes: `given.,(family)` and `Price ($),Cost ($),n` above plain data.
+/// Look-alikes: `given.,(family)` and `item,$ price` above `a,$5`.
 pub fn refuse_longer_separator(head: &Head, header: &Header) -> Result<()> {
     let block = head.block();
     let marks = Flanks::of(head, header.record);
-    let in_data = head.sample.first().map(|&record| Flanks::of(head, record)).unwrap_or_default();
+    let is_pipe = head.syntax.separator() == b"|";
+    let in_data = head.sample.first().filter(|_| is_pipe).map(|&record| Flanks::of(head, record)).unwrap_or_default();
     let is_symmetric = marks.before.is_some() && marks.before == marks.after;
     let proven = |own: Option<u8>, other| own.filter(|&mark| is_symmetric || other == Some(mark));
     let (before, after) = (proven(marks.before, in_data.before), proven(marks.after, in_data.after));

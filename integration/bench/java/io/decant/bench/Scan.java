@@ -17,6 +17,7 @@ import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.serde2.AbstractSerDe;
 import org.apache.hadoop.hive.serde2.ColumnProjectionUtils;
 import org.apache.hadoop.hive.serde2.OpenCSVSerde;
+import org.apache.hadoop.hive.serde2.RegexSerDe;
 import org.apache.hadoop.hive.serde2.SerDeException;
 import org.apache.hadoop.hive.serde2.lazy.LazySerDeParameters;
 import org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe;
@@ -33,7 +34,7 @@ import org.apache.hadoop.mapred.RecordReader;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapred.TextInputFormat;
 
-/** Reads the benchmark table as a Hive task does, with Decant, stock Hive or OpenCSVSerde. */
+/** Reads the benchmark table as a Hive task does, with Decant, or with a SerDe of Hive. */
 final class Scan {
   private static final String NAMES =
       "order_id,customer_id,ordered_on,shipped_at,status,city,sku,quantity,price,weight,gift,note";
@@ -48,14 +49,19 @@ final class Scan {
   private final TypeInfo[] types =
       TypeInfoUtils.getTypeInfosFromTypeString(TYPES).toArray(new TypeInfo[0]);
 
-  Scan(String contender, String folder, String charset, int[] columns) {
+  Scan(String contender, String folder, int[] columns, String[] properties) {
     this.contender = contender;
     this.isDecant = contender.equals("decant");
     this.columns = columns;
     table.setProperty("columns", NAMES);
     table.setProperty("columns.types", TYPES);
-    table.setProperty("field.delim", ",");
-    table.setProperty("serialization.encoding", charset);
+    table.setProperty("columns.comments", NAMES.replace(',', '\0'));
+    for (String property : properties) {
+      table.setProperty(property.split("=", 2)[0], property.split("=", 2)[1]);
+    }
+    if (!table.containsKey("decant.fields")) {
+      table.setProperty("field.delim", ",");
+    }
     table.setProperty("serialization.lib", DecantSerDe.class.getName());
     table.stringPropertyNames().forEach(key -> job.set(key, table.getProperty(key)));
     job.setLong("mapreduce.input.fileinputformat.split.minsize", Long.MAX_VALUE);
@@ -68,7 +74,9 @@ final class Scan {
     AbstractSerDe serde =
         isDecant
             ? new DecantSerDe()
-            : contender.equals("opencsv") ? new OpenCSVSerde() : new LazySimpleSerDe();
+            : contender.equals("opencsv")
+                ? new OpenCSVSerde()
+                : contender.equals("regex") ? new RegexSerDe() : new LazySimpleSerDe();
     serde.initialize(job, table, null);
     return serde;
   }
@@ -108,11 +116,13 @@ final class Scan {
   }
 
   long[] vectors() throws Exception {
+    boolean hasLongDecimals =
+        !isDecant || new DecantInputFormat().getSupportedFeatures().length > 0;
     DataTypePhysicalVariation[] variations =
         Arrays.stream(types)
             .map(
                 type ->
-                    type.getTypeName().startsWith("decimal")
+                    hasLongDecimals && type.getTypeName().startsWith("decimal")
                         ? DataTypePhysicalVariation.DECIMAL_64
                         : DataTypePhysicalVariation.NONE)
             .toArray(DataTypePhysicalVariation[]::new);

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.stream.LongStream;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
@@ -132,6 +133,9 @@ final class Totals {
     long sum = 0;
     for (int i = 0; vector instanceof LongColumnVector && i < size; i++) {
       sum += ((LongColumnVector) vector).vector[i];
+    }
+    for (int i = 0; vector instanceof DecimalColumnVector && i < size; i++) {
+      sum += ((DecimalColumnVector) vector).vector[i].serialize64(2);
     }
     for (int i = 0; vector instanceof DoubleColumnVector && i < size; i++) {
       sum += grams(((DoubleColumnVector) vector).vector[i]);

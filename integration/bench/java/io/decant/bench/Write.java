@@ -19,7 +19,7 @@ import org.apache.hadoop.mapred.RecordReader;
 import org.apache.hadoop.mapred.Reporter;
 
 /** Writes the table's first rows again and again, from memory to {@code ../written/orders}. */
-final class Write implements Bench.Pass {
+final class Write implements Timer.Pass {
   /** Few enough to stay in the cache, as the row that an operator hands on does. */
   private static final int DISTINCT_ROWS = 1000;
 

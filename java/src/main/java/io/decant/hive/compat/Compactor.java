@@ -13,7 +13,7 @@ import org.apache.hadoop.conf.Configuration;
  * <p>It compacts an insert-only table by creating one named {@code tmp_compactor_...}, inserting
  * {@code SELECT *} into that, and deleting the old files ({@code CompactorMR.runMmCompaction}, in
  * Hive 4 {@code MmMajorQueryCompactor}). Each of the first two steps fails here, so the third never
- * comes. Tested on Hive 3.1 and 4.0.
+ * comes. Tested on Hive 3.1.
  */
 public final class Compactor {
   private static final Pattern COPY = Pattern.compile("(.*[._])?tmp_compactor_.*_\\d+.*");

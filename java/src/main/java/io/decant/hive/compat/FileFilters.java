@@ -30,7 +30,7 @@ import org.apache.hadoop.io.Text;
  * Tries a query's conditions on {@code decant_file} before any file is opened. Hive filters the
  * rows again, so it is enough to catch some. A task's plan has the filter, and a fetch's job has it
  * under {@code hive.optimize.index.filter} ({@code HiveInputFormat.pushFilters}). Tested on Hive
- * 3.1 and 4.0.
+ * 3.1.
  */
 public final class FileFilters {
   private static final String COLUMN = "decant_file";

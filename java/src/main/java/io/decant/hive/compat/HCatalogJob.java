@@ -18,7 +18,7 @@ import org.apache.hive.hcatalog.mapreduce.PartInfo;
 /**
  * The table that a job reads through HCatalog, as Pig does. HCatalog copies none of its properties
  * into the job, and gives the SerDe a set with defaults of its own mixed in ({@code
- * InternalUtil.initializeDeserializer}). Tested on Hive 3.1 and 4.0.
+ * InternalUtil.initializeDeserializer}). Tested on Hive 3.1.
  */
 public final class HCatalogJob {
   private HCatalogJob() {}
