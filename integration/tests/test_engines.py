@@ -143,6 +143,12 @@ def test_failures_name_their_cause(other, tmp_path):
     assert not visible_files(tmp_path / "out")
 
 
+def test_an_archive_of_no_bytes_fails_even_alone(each, tmp_path):
+    cut, empty = (each.table(place(tmp_path / name, {name: b""})) for name in ("a.zip", "a.csv"))
+    assert "it has no bytes" in each.error(f"SELECT * FROM {cut}")
+    assert each.rows(f"SELECT * FROM {empty}") == []
+
+
 def test_defaults_yield_to_the_table(other, tmp_path):
     folder = place(tmp_path, {"a": b"1,\x80\n"})
     plain, own = other.table(folder), other.table(folder, properties={"serialization.encoding": "windows-1251"})

@@ -77,6 +77,12 @@ def test_what_cannot_be_known_fails_the_statement(added, tmp_path):
     assert added.error(f"{create(target)[1]} AS SELECT 1 id") and not visible_files(target)
 
 
+def test_a_given_trailer_may_sum_a_column_that_is_yet_to_be_found(added, tmp_path):
+    trailer = "TBLPROPERTIES ('decant.trailer'='^END,(?<sum_n>.*)')"
+    table, sql = create(place(tmp_path, {"a.csv": "v,n\na,1\nb,2\nEND,3\n"}), properties=trailer)
+    assert added.rows(f"{sql}; SELECT * FROM {table}") == ["a|1", "b|2"]
+
+
 def test_header_text_of_any_kind_stays_text(added, tmp_path):
     names = ["a b;c", "x'); DROP TABLE t; --", "${env:HOME}", "名前", "select", "a`b"]
     table, sql = create(place(tmp_path, {"a.csv": ",".join(names) + "\n1,2,3,4,5,6\n"}))

@@ -45,8 +45,13 @@ pub fn property_names<'a>(env: &mut JNIEnv<'a>) -> Result<Strings<'a>> {
     env.string_array(TABLE_KEYS.iter().flat_map(|key| key.names()).collect())
 }
 
+/// A table whose columns are not known yet comes as one of lines.
 pub fn validate(env: &mut JNIEnv, spec: Spec) -> Result<()> {
-    table_of(env, &spec).map(drop)
+    let mut definition = definition_of(env, &spec)?;
+    if definition.format == FormatName::Lines {
+        definition = definition.without_columns();
+    }
+    Table::new(&definition).map(drop)
 }
 
 pub fn value_of<'a>(env: &mut JNIEnv<'a>, spec: Spec, key: JString) -> Result<JString<'a>> {
@@ -63,7 +68,7 @@ pub fn first_difference<'a>(env: &mut JNIEnv<'a>, spec: Spec, partition: Strings
 }
 
 pub fn skipped_files<'a>(env: &mut JNIEnv<'a>, spec: Spec, names: Strings) -> Result<JBooleanArray<'a>> {
-    let options = table_of(env, &spec)?.unwrapping;
+    let options = Table::new(&definition_of(env, &spec)?.without_columns())?.unwrapping;
     let skipped: Vec<_> = env.strings(names.0)?.iter().map(|name| options.skips_file(name).into()).collect();
     let array = env.java(|env| env.new_boolean_array(skipped.len() as i32))?;
     env.java(|env| env.set_boolean_array_region(&array, 0, &skipped)).map(|()| array)

@@ -240,7 +240,7 @@ impl<'a> Outline<'a> {
             Some(&last) if !given.has(&FOOTER_COUNT.key) && !given.has(&TRAILER.key) && !self.is_fixed => {
                 self.guess_footer_count(last)
             }
-            _ => given.table.text.footer_count,
+            _ => given.table.text.footer_count + usize::from(given.has(&TRAILER.key)),
         };
         if let Some(first_dropped) = count.checked_sub(1).and_then(|before| last_first.get(before)) {
             self.rows.retain(|record| record.first < first_dropped.first);

@@ -1,6 +1,7 @@
 package io.decant.hive;
 
 import io.decant.hive.compat.Compactor;
+import io.decant.hive.compat.EmptyFolder;
 import io.decant.hive.compat.FetchJob;
 import io.decant.hive.compat.HCatalogJob;
 import io.decant.hive.create.TableMaker;
@@ -61,6 +62,7 @@ public final class DecantSerDe extends AbstractSerDe {
       (settings.schema.size() == 0 ? settings.specOfLines() : settings.spec()).validate();
       FetchJob.remember(
           conf, settings, partition == null ? null : partition.getProperty("location"));
+      EmptyFolder.readInFetch(table.getProperty("location"), settings, conf);
     } catch (IOException e) {
       throw new SerDeException(e.getMessage(), e.getCause());
     }

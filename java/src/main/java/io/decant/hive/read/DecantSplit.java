@@ -33,7 +33,12 @@ public final class DecantSplit extends FileSplit implements ColumnarSplit {
   public DecantSplit() {}
 
   DecantSplit(FileStatus file, int number, Part part, TableSettings table) throws IOException {
-    super(file.getPath(), part.start, part.length, hostsAt(part.start + part.length / 2, file));
+    // Spark drops a split of no length, but an empty file may be a cut transfer.
+    super(
+        file.getPath(),
+        part.start,
+        Math.max(part.length, 1),
+        hostsAt(part.start + part.length / 2, file));
     this.fileSize = file.getLen();
     this.modified = file.getModificationTime();
     this.unpackedSize = part.unpackedSize;
