@@ -66,7 +66,7 @@ def survey() -> bytes:
     rng = random.Random(3)
     words = ["".join(rng.choices("aeioubcdfghlmnprstü ", k=rng.randint(3, 24))).strip() for _ in range(5000)]
     answers = words + [""] * 30_000
-    rows = (f"{id},{rng.choice(words[:40])},{','.join(rng.choices(answers, k=WIDE - 1))}\n" for id in range(ROWS))
+    rows = (f"{id},{rng.choice(words[:40])},{','.join(rng.choices(answers, k=WIDE - 1))}\n" for id in range(ROWS // 4))
     return "".join(rows).encode()
 
 
@@ -74,7 +74,6 @@ class Engine:
     def __init__(self, process: subprocess.Popen[str]) -> None:
         self.process = process
         self.tables = 0
-        self.ask("ADD JAR ${hivevar:jar}")
 
     def ask(self, sql: str) -> list[list[str]]:
         assert self.process.stdin and self.process.stdout
@@ -113,10 +112,12 @@ class Engine:
 
 @contextmanager
 def engine(*flags: str) -> Iterator[Engine]:
-    env = os.environ | {"DECANT_SQL_JAVA_OPTS": "-Xms3g -XX:+UseParallelGC"}
+    env = os.environ | {"DECANT_SQL_JAVA_OPTS": "-Xms3g -XX:+AlwaysPreTouch -XX:+UseParallelGC"}
     command = [str(ROOT / "integration/sql"), "--serve", *flags]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=env) as process:
-        yield Engine(process)
+        started = Engine(process)
+        started.ask("SELECT 1" if "--classpath" in flags else "ADD JAR ${hivevar:jar}")
+        yield started
 
 
 def queries() -> None:
@@ -146,13 +147,15 @@ def loads() -> None:
     print_head("Loading gzip into ORC, in seconds (CPU)", "Reader", "Tasks", "All tasks", "The longest")
     one_task = "TBLPROPERTIES ('decant.max.stream.tasks'='1')"
     readers = [
-        ("Warm-up", DECANT, one_task),
         ("Decant", DECANT, one_task),
         ("Decant", DECANT, ""),
         ("Stock", STOCK, ""),
     ]
     with engine("--classpath") as hive:
-        hive.ask("SET tez.grouping.min-size=1; SET tez.grouping.max-size=32000000")
+        hive.ask("SET mapreduce.input.fileinputformat.split.maxsize=50000000; SET tez.grouping.max-size=50000000")
+        hive.ask(
+            f"CREATE TABLE warm_up STORED AS ORC AS SELECT * FROM {hive.table('gz', DECANT)} WHERE order_id < 200000"
+        )
         for title, storage, rest in readers:
             table, target = hive.table("gz", storage, rest), DATA / "loaded"
             shutil.rmtree(target, ignore_errors=True)
@@ -164,8 +167,7 @@ def loads() -> None:
             ends = sorted(file.stat().st_mtime for file in target.glob("0*"))
             longest = max(end - before for before, end in zip([start, *ends], ends, strict=False))
             check(title, hive.ask(f"SELECT count(order_id) FROM orc_{table}"), [[str(COPIES * ROWS)]])
-            if title != "Warm-up":
-                print_row(title, len(ends), taken, f"{longest:.1f}")
+            print_row(title, len(ends), taken, f"{longest:.1f}")
 
 
 def spark() -> None:

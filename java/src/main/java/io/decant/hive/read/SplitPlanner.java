@@ -31,9 +31,10 @@ public final class SplitPlanner {
   private static final int THREADS = 16;
 
   /**
-   * A wish for many tasks alone never cuts finer, since each split first proves where it starts.
+   * Only a maximum size cuts finer. This much text takes a tenth of a second to read, which is less
+   * than it takes to start a task.
    */
-  private static final long SMALLEST_GOAL = 32 << 20;
+  private static final long SMALLEST_GOAL = 100 << 20;
 
   /** A sample is made of whole splits, of which there are at most about so many to choose from. */
   private static final int SAMPLE_STEPS = 1000;
@@ -117,7 +118,7 @@ public final class SplitPlanner {
   }
 
   private List<DecantSplit> splitsOf(List<FileStatus> files, long largest) throws IOException {
-    long goal = Math.max(sizeOf(files) / Math.max(wanted, 1), SMALLEST_GOAL);
+    long goal = sizeOf(files) / Math.max(wanted, 1);
     // Its threads start only when a large file needs one.
     ExecutorService pool = Executors.newFixedThreadPool(THREADS);
     try {
@@ -157,8 +158,8 @@ public final class SplitPlanner {
   }
 
   private long splitSize(FileStatus file, TableSettings table, long goal) throws IOException {
-    long preferred =
-        isSequential() || file.getBlockSize() <= 0 ? goal : Math.min(goal, file.getBlockSize());
+    long block = isSequential() || file.getBlockSize() <= 0 ? Long.MAX_VALUE : file.getBlockSize();
+    long preferred = Math.max(Math.min(goal, block), SMALLEST_GOAL);
     long least = job.getLong(MIN_SIZE, 1);
     // Hive forbids splits of a table with a header or a footer, which it could not skip. We can.
     boolean isHivesVeto =
