@@ -152,7 +152,7 @@ def loads() -> None:
         ("Stock", STOCK, ""),
     ]
     with engine("--classpath") as hive:
-        hive.ask("SET mapreduce.input.fileinputformat.split.maxsize=50000000; SET tez.grouping.max-size=50000000")
+        hive.ask("SET mapreduce.input.fileinputformat.split.maxsize=60000000; SET tez.grouping.max-size=60000000")
         hive.ask(
             f"CREATE TABLE warm_up STORED AS ORC AS SELECT * FROM {hive.table('gz', DECANT)} WHERE order_id < 200000"
         )

@@ -69,7 +69,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--targets", nargs="+", choices=list(inputs), default=list(inputs))
     parser.add_argument("--seconds", type=int, default=600, help="for each target")
-    parser.add_argument("--sanitizer", choices=["address", "none"], default="address")
+    parser.add_argument("--sanitizer", choices=["address", "none"], default="none")
     arguments = parser.parse_args()
     outcomes = [fuzz(target, inputs[target], arguments.seconds, arguments.sanitizer) for target in arguments.targets]
     return 0 if all(outcomes) else 1

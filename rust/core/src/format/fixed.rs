@@ -123,8 +123,16 @@ impl Fixed {
             offsets.iter_mut().zip(&self.edges).for_each(|(offset, &edge)| *offset = edge.min(record.len()));
             mark.units = record.len();
         } else {
+            let mut ascii_end = 0;
             for (offset, &edge) in offsets.iter_mut().zip(&self.edges) {
-                mark = self.ruler.advance(record, mark, edge);
+                if ascii_end <= mark.offset {
+                    ascii_end = mark.offset + self.ruler.plain_length(&record[mark.offset..]);
+                }
+                let plain = edge.saturating_sub(mark.units).min(ascii_end - mark.offset);
+                mark = Mark { offset: mark.offset + plain, units: mark.units + plain };
+                if mark.units < edge && mark.offset < record.len() {
+                    mark = self.ruler.advance(record, mark, edge);
+                }
                 *offset = mark.offset;
                 fault = fault.or((mark.units > edge).then_some(Fault::SplitCharacter(edge)));
             }
@@ -185,12 +193,22 @@ struct FixedLayout {
     offsets: Vec<usize>,
 }
 
-/// The stretch without the spaces that pad it.
+/// The stretch without the spaces that pad it. They are counted eight at a time, since a loop over padding of
+/// uneven length would end where the processor cannot foresee.
 #[inline(always)]
-fn unpadded(record: &[u8], Range { mut start, mut end }: Range<usize>, keeps_leading_spaces: bool) -> Range<usize> {
-    end = start + record[start..end].iter().rposition(|&byte| byte != b' ').map_or(0, |last| last + 1);
-    if !keeps_leading_spaces {
-        start += record[start..end].iter().take_while(|&&byte| byte == b' ').count();
+fn unpadded(text: &[u8], Range { mut start, mut end }: Range<usize>, keeps_leading_spaces: bool) -> Range<usize> {
+    let spaces_at_top = |word: u64| (word ^ u64::from_ne_bytes([b' '; 8])).leading_zeros() as usize / 8;
+    if let Some(&last) = text[..end].last_chunk() {
+        end -= spaces_at_top(u64::from_le_bytes(last)).min(end - start);
+    }
+    while end > start && text[end - 1] == b' ' {
+        end -= 1;
+    }
+    if !keeps_leading_spaces && end > start && text[start] == b' ' {
+        if let Some(&first) = text[start..].first_chunk() {
+            start += spaces_at_top(u64::from_be_bytes(first));
+        }
+        start += text[start..end].iter().take_while(|&&byte| byte == b' ').count();
     }
     start..end
 }
@@ -256,8 +274,8 @@ impl Layout for FixedLayout {
                 sorted.problems.add(sorted.rows.len(), Problem::Shape);
             }
             let stretches = table.fields.iter().zip(&table.edges_of_fields).map(|(field, &[start, end])| {
-                let own = unpadded(line, self.offsets[start]..self.offsets[end], field.keeps_leading_spaces);
-                span.start + own.start..span.start + own.end
+                let stretch = span.start + self.offsets[start]..span.start + self.offsets[end];
+                unpadded(text, stretch, field.keeps_leading_spaces)
             });
             sorted.rows.push(index.with_stretches(record, stretches));
         }

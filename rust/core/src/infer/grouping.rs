@@ -5,15 +5,19 @@ use crate::format::delimited::loosely;
 use std::collections::{BTreeSet, HashMap};
 
 pub fn group(outlines: Vec<Outline>) -> Vec<Vec<Outline>> {
-    let mut groups: Vec<Vec<Outline>> = Vec::new();
+    // Each group has the keys of its first member.
+    let mut groups: Vec<(BTreeSet<String>, Vec<Outline>)> = Vec::new();
     for outline in outlines {
-        match groups.iter_mut().find(|group| is_same_table(&group[0], &outline)) {
-            Some(group) => group.push(outline),
-            None => groups.push(vec![outline]),
+        let keys = outline.header.iter().flat_map(|header| keys_of(header)).filter(|key| !key.is_empty()).collect();
+        match groups.iter_mut().find(|(first_keys, group)| is_same_table((&group[0], first_keys), (&outline, &keys))) {
+            Some((_, group)) => group.push(outline),
+            None => groups.push((keys, vec![outline])),
         }
     }
-    groups
+    groups.into_iter().map(|(_, group)| group).collect()
 }
+
+type Keyed<'a> = (&'a Outline<'a>, &'a BTreeSet<String>);
 
 /// What each header text is known by: loosely, unless that would confuse `Price ($)` with `Price (€)`.
 pub fn keys_of(header: &[String]) -> Vec<String> {
@@ -33,12 +37,13 @@ pub fn distinct_keys(header: &[String]) -> Option<BTreeSet<String>> {
 }
 
 /// Columns may change order, and a few may come and go.
-fn is_same_table(first: &Outline, other: &Outline) -> bool {
+fn is_same_table((first, keys): Keyed, (other, other_keys): Keyed) -> bool {
     let (Some(header), Some(other_header)) = (&first.header, &other.header) else {
         return first.header == other.header && first.width == other.width;
     };
-    let Some(keys) = distinct_keys(header) else { return header == other_header && first.skipped == other.skipped };
-    let other_keys: BTreeSet<_> = keys_of(other_header).into_iter().collect();
-    let shared = keys.intersection(&other_keys).count();
+    if keys.len() < header.len() {
+        return header == other_header && first.skipped == other.skipped;
+    }
+    let shared = keys.intersection(other_keys).count();
     shared == keys.len().min(other_keys.len()) && 2 * shared > keys.len().max(other_keys.len())
 }

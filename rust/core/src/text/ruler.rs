@@ -60,6 +60,12 @@ impl Ruler {
         self.width(b"a") == 1
     }
 
+    /// How many of a text's first bytes are one unit each.
+    pub fn plain_length(&self, text: &[u8]) -> usize {
+        if self.counts_ascii_as_one() { encoding_rs::Encoding::ascii_valid_up_to(text) } else { 0 }
+    }
+
+    #[inline]
     fn width(&self, character: &[u8]) -> usize {
         match self {
             Self::Characters => 1,
@@ -70,8 +76,8 @@ impl Ruler {
 
     /// Goes on to a position, or to the text's end. It passes a position that lies inside a character.
     pub fn advance(&self, text: &[u8], mut mark: Mark, units: usize) -> Mark {
-        let wanted = units.saturating_sub(mark.units);
-        if self.counts_ascii_as_one() && text[mark.offset..].get(..wanted).is_some_and(<[u8]>::is_ascii) {
+        let wanted = units.saturating_sub(mark.units).min(text.len() - mark.offset);
+        if self.counts_ascii_as_one() && text[mark.offset..][..wanted].is_ascii() {
             return Mark { offset: mark.offset + wanted, units: mark.units + wanted };
         }
         while mark.units < units && mark.offset < text.len() {
