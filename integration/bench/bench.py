@@ -1,13 +1,10 @@
 """Measures Decant beside its peers in one run, and checks every total. docs/performance.md gives the method."""
 
 import argparse
-import os
 import shutil
-import subprocess
 import time
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
 
 import chart
 import duckdb
@@ -15,7 +12,8 @@ import make_data
 from make_data import COLUMNS, NAMES, PACKAGINGS
 from other_formats import WIDTHS, made, write_fixed, write_workbook
 from queries import loads, queries, spark
-from report import DATA, ROOT, ROWS, check, file_of, print_head, print_row
+from report import DATA, ROOT, ROWS, check, file_of, in_core, output_of, print_head, print_row
+from shapes import shapes
 
 SELECTIONS = {"12 columns": list(range(12)), "2 columns": [7, 8], "count(*)": []}
 PEERS = {
@@ -50,12 +48,6 @@ FEEDS = {
 }
 
 
-def output_of(*command: object) -> list[str]:
-    """Runs on one core, with the threads of the collector, the compiler and Decant all on it."""
-    pinned = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0))), *map(str, command)]
-    return subprocess.run(pinned, stdout=subprocess.PIPE, text=True, check=True).stdout.split()
-
-
 def charset_of(packaging: str) -> str:
     return "windows-1252" if packaging == "cp1252" else "UTF-8"
 
@@ -87,12 +79,6 @@ def in_duckdb(packaging: str, columns: list[int]) -> tuple[float, list[int]]:
         [totals] = connection.execute(query, [str(file_of(packaging))]).fetchall()
         times.append(time.perf_counter() - start)
     return min(times), [int(total) for total in totals]
-
-
-def in_core(file: Path, charset: str = "UTF-8", *columns: str) -> tuple[float, int, float]:
-    """Seconds, rows and peak MiB of the native code without a JVM. Without columns it only unwraps and decodes."""
-    seconds, rows, kib = output_of(ROOT / "target/release/examples/floor", file, charset, *columns)
-    return float(seconds), int(rows), int(kib) / 1024
 
 
 def read(packagings: list[str], selections: list[str]) -> None:
@@ -188,7 +174,7 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts = ["read", "write", "formats", "queries", "loads", "spark", "scaling"]
+    parts = ["read", "write", "formats", "queries", "loads", "spark", "shapes", "scaling"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--data", nargs="+", choices=PACKAGINGS, default=list(PACKAGINGS))
@@ -196,7 +182,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if "read" in arguments.parts:
         read(arguments.data, arguments.select)
-    for part in (write, formats, queries, loads, spark, scaling):
+    for part in (write, formats, queries, loads, spark, shapes, scaling):
         if part.__name__ in arguments.parts:
             part()
 

@@ -1,5 +1,7 @@
-"""What all parts of the benchmark share: their place, their check and their tables."""
+"""What all parts of the benchmark share: their place, their core, their check and their tables."""
 
+import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,6 +12,18 @@ ROWS = 1_000_000
 
 def file_of(packaging: str) -> Path:
     return next((DATA / "orders" / packaging).iterdir())
+
+
+def output_of(*command: object) -> list[str]:
+    """Runs on one core, with the threads of the collector, the compiler and Decant all on it."""
+    pinned = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0))), *map(str, command)]
+    return subprocess.run(pinned, stdout=subprocess.PIPE, text=True, check=True).stdout.split()
+
+
+def in_core(file: Path, charset: str = "UTF-8", *arguments: str) -> tuple[float, int, float]:
+    """Seconds, rows and peak MiB of the native code without a JVM. Without columns it only unwraps and decodes."""
+    seconds, rows, kib = output_of(ROOT / "target/release/examples/floor", file, charset, *arguments)
+    return float(seconds), int(rows), int(kib) / 1024
 
 
 def check(what: str, found: object, expected: object) -> None:

@@ -1,11 +1,13 @@
 """Queries on HDFS whose tasks run in YARN's containers."""
 
 import contextlib
+import gzip
 import os
 import re
 import signal
 import subprocess
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -78,6 +80,29 @@ def test_mapreduce_reads_in_several_containers(hive, table):
     hive("SET hive.execution.engine=mr; SET mapreduce.input.fileinputformat.split.maxsize=16000000")
     found, _, of_quoted = totals(hive, table)
     assert found == TOTALS and of_quoted > 1
+
+
+@pytest.mark.parametrize("name", ["big.gz", "big.zip"])
+def test_a_gigabyte_in_one_stream_runs_on_eight_tasks(server, tmp_path, name):
+    rows = 1_000_000
+    folder = place(tmp_path / "d", {})
+    with contextlib.ExitStack() as files:
+        if name.endswith(".gz"):
+            out = files.enter_context(gzip.open(folder / name, "wb", compresslevel=1))
+        else:
+            archive = files.enter_context(zipfile.ZipFile(folder / name, "w", zipfile.ZIP_DEFLATED, compresslevel=1))
+            out = files.enter_context(archive.open("big.csv", "w"))
+        for first in range(0, rows, 1000):
+            # Random text packs as real text does. The dots make the gigabyte cheap.
+            out.write("".join(f"{id},{os.urandom(100).hex():.<1000}\n" for id in range(first, first + 1000)).encode())
+    with Session(server) as hive:
+        hive(f"dfs -put {folder} /{name}; SET tez.grouping.min-size=100000000; SET tez.grouping.max-size=100000000")
+        split = "floor(BLOCK__OFFSET__INSIDE__FILE / pow(2, 40))"
+        hive("SET hive.tez.exec.print.summary=true")
+        before = len(server.log.read_text())
+        found = hive(f"SELECT count(*), sum(id), max({split}) + 1 FROM {hive.table(f'hdfs:///{name}')}")
+    assert found == [(str(rows), str(rows * (rows - 1) // 2), "8")]
+    assert re.search(r"NUM_SUCCEEDED_TASKS: 9\b", server.log.read_text()[before:]), "eight tasks and a reducer"
 
 
 def test_containers_write_to_hdfs(hive, table):

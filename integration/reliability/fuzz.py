@@ -37,6 +37,7 @@ def seeds() -> dict[str, list[bytes]]:
     columns = "id INT, `v` VARCHAR(9), d TIMESTAMP, m MAP<INT,DECIMAL(5,2)>"
     rows = 'id,v,d,m\n1,"a,b",2024-03-05 01:02:03,1\x032.5\n2,,\\N,\n'
     return {
+        "decoders": archives,
         "sniffing": archives + TEXTS,
         "records": records,
         "seams": [b"\x09" + record for record in records],
@@ -69,9 +70,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--targets", nargs="+", choices=list(inputs), default=list(inputs))
     parser.add_argument("--seconds", type=int, default=600, help="for each target")
-    parser.add_argument("--sanitizer", choices=["address", "none"], default="none")
+    parser.add_argument("--sanitizer", choices=["address", "none"], help="[default: address for decoders, else none]")
     arguments = parser.parse_args()
-    outcomes = [fuzz(target, inputs[target], arguments.seconds, arguments.sanitizer) for target in arguments.targets]
+    outcomes = []
+    for target in arguments.targets:
+        sanitizer = arguments.sanitizer or ("address" if target == "decoders" else "none")
+        outcomes.append(fuzz(target, inputs[target], arguments.seconds, sanitizer))
     return 0 if all(outcomes) else 1
 
 

@@ -238,6 +238,13 @@ def test_inspect_takes_no_proof_from_another_exporter(tmp_path):
         ("id;n\n1;+50,00\n2;-1,50\n", ["1|50.0000", "2|-1.5000"]),
         ('id,n\n1,"$1,200.50"\n2,($3.00)\n3,n/a\n', ["1|1200.5000", "2|-3.0000", "3|~"]),
         ("id,v\n1,a\n2,b\nTRAILER 2 rows\n", ["1|a", "2|b"]),
+        ("id,v\n1,a\n2,b\n3,c\n\nSource: a survey\nFigures are rounded\n", ["1|a", "2|b", "3|c"]),
+        ("id,v\n1,a\n2,b,c\n3,d\n", ["1|a|~", "2|b|c", "3|d|~"]),
+        ("1,a\n2,b,c\n3\n4,d\n", ["1|a|~", "2|b|c", "3|~|~", "4|d|~"]),
+        ('id,v\n1,"a"\n2,"a 5" nail"\n3,"c,d"\n', ["1|a", '2|a 5" nail', "3|c,d"]),
+        ('id,v\n1, "a"\n2,"b" \n', ["1|a", "2|b"]),
+        ("id#v#n\n1#a#2\n", ["1|a|2"]),
+        ("Setting\n" * 25 + "id,v\n" + "1,a\n" * 40, ["1|a"] * 40),
         (
             "".join(
                 f"{id:>4}  {city:<12}{id * 7:>5}\n"
@@ -250,6 +257,20 @@ def test_inspect_takes_no_proof_from_another_exporter(tmp_path):
 def test_inspect_writes_the_properties_that_read_a_file(hive, tmp_path, text, rows):
     created(hive, place(tmp_path, {"t": text}))
     assert hive.rows("SELECT * FROM t") == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("id,v\n1,Rome, Italy\n2,Oslo\n3,Bern\n", "decant.ragged"),
+        ("city,n\nRome,1\nBern,2\nOslo", "decant.ragged"),
+        ("1,a\n2,b,3\n3,c,4\n4,d,5\n", "taken for a title"),
+    ],
+)
+def test_a_guess_that_could_lose_or_shift_values_needs_an_answer(hive, tmp_path, text, question):
+    folder = place(tmp_path, {"t": text})
+    assert question in decant("inspect", folder)[0]
+    assert question in hive.error(f"CREATE EXTERNAL TABLE t STORED BY 'io.decant.hive.Decant' LOCATION '{folder}'")
 
 
 def test_inspect_takes_fields_from_a_layout(hive, tmp_path):

@@ -26,8 +26,17 @@ def test_a_column_may_have_a_comma_in_its_name(any_path, tmp_path):
     assert any_path.rows(f"SELECT * FROM {table}") == ["2|1"]
 
 
-def test_a_map_join_carries_a_decimal(installed, tmp_path):
-    hive, columns, rows = installed, "id INT, price DECIMAL(12,2)", 200_000
+@pytest.mark.parametrize(
+    ("session", "setting"),
+    [
+        ("installed", "hive.mapjoin.hybridgrace.hashtable=true"),
+        ("installed", "hive.mapjoin.hybridgrace.hashtable=false"),
+        ("hive", "hive.semantic.analyzer.hook=io.decant.hive.Vectorize"),
+    ],
+)
+def test_a_map_join_carries_a_decimal(request, session, setting, tmp_path):
+    hive, columns, rows = request.getfixturevalue(session), "id INT, price DECIMAL(12,2)", 200_000
+    hive(f"SET {setting}")
     large = hive.table(place(tmp_path / "large", {"a": "".join(f"{id},1.25\n" for id in range(2 * rows))}), columns)
     small = hive.table(place(tmp_path / "small", {"a": "".join(f"{id},v{id}\n" for id in range(rows))}))
     # Hive takes the small side for smaller than it is, so that the join spills.
@@ -75,6 +84,17 @@ def test_a_textfile_table_may_have_a_decant_partition(any_installed_path, tmp_pa
     table = hive.table(tmp_path, storage=stock, partitioned="PARTITIONED BY (day INT)")
     hive(f"MSCK REPAIR TABLE {table}; ALTER TABLE {table} PARTITION (day=2) SET FILEFORMAT DECANT")
     assert hive.rows(f"SELECT * FROM {table}") == ["1|a|1", "2|b,c|2"]
+
+
+def test_a_filter_on_members_leaves_the_others_unread(any_path, tmp_path):
+    members = {"cut.csv": "id,v\n7,damaged\n", "bad.csv": "x,y,z\n", "in.zip": zipped({"a.csv": "id,v\n2,b\n"})}
+    archive = bytearray(zipped(members | {"map.pdf": "%PDF-1.4", "a.csv": "id,v\n1,a\n"}))
+    archive[40] ^= 1
+    table = any_path.table(place(tmp_path, {"d.zip": bytes(archive)}), "id INT, v STRING, decant_member STRING")
+    any_path("SET hive.optimize.index.filter=true")
+    assert any_path.rows(f"SELECT id FROM {table} WHERE upper(decant_member) LIKE '%A.CSV' AND id > 0") == ["1", "2"]
+    assert any_path.rows(f"SELECT id FROM {table} WHERE decant_member = 'none'") == []
+    assert "damaged" in any_path.error(f"SELECT id FROM {table} WHERE decant_member = 'a.csv' OR id = 7")
 
 
 def test_decants_own_counts_drop_the_same_rows(any_path, tmp_path):

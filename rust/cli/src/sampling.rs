@@ -84,17 +84,9 @@ impl Sampling {
         while let Some(member) = members.next_member()?
             && self.has_room()
         {
-            // In a zip, the next member is in another extent.
-            let is_alone = !member.is_sheet()
-                && member
-                    .path
-                    .as_ref()
-                    .is_none_or(|path| !path.contains('!') && member.layers[0] == "zip" && *extent != Extent::Whole);
-            let sample = Sample::take(
-                member,
-                &mut members,
-                if self.sampled < FULL_SAMPLES { MEMBER_SAMPLE } else { SMALL_SAMPLE },
-            )?;
+            let is_alone = is_alone_in(extent, &member);
+            let size = if self.sampled < FULL_SAMPLES { MEMBER_SAMPLE } else { SMALL_SAMPLE };
+            let sample = Sample::take(member, &mut members, size)?;
             self.sampled += sample.bytes.len();
             self.samples.push(sample);
             if is_alone {
@@ -108,5 +100,14 @@ impl Sampling {
             }
         }
         Ok(())
+    }
+}
+
+/// Whether no other member can follow in this extent, so that the member's rest need not be unpacked.
+fn is_alone_in(extent: &Extent, member: &Member) -> bool {
+    match &member.path {
+        _ if member.is_sheet() => false,
+        None => true,
+        Some(path) => *extent != Extent::Whole && member.layers[0] == "zip" && !path.contains('!'),
     }
 }

@@ -1,11 +1,14 @@
-//! For the benchmark: times the core without a JVM. `floor FILE CHARSET [COLUMNS]` or `floor FILE --calamine`
+//! For the benchmark: times the core without a JVM.
 //!
-//! Without columns it only unwraps and decodes. It prints the best of three runs, the rows and its peak memory.
+//! `floor FILE CHARSET [COLUMNS [OPTION...]]` or `floor FILE --calamine`. An option is a property as `key=value`,
+//! `--split=BYTES`, or `--write` to write the rows again. Without columns it only unwraps and decodes.
+//! It prints the best of three runs, the rows and its peak memory.
 
 use calamine::Reader as _;
 use decant_core::error::{Error, Result};
+use decant_core::export::Writer;
 use decant_core::host::{Charsets, HostCharset, Source, Transcoder};
-use decant_core::scan::{Part, Query, Reader};
+use decant_core::scan::{Part, Query, Reader, plan};
 use decant_core::schema::parse_columns;
 use decant_core::table::{Definition, Table};
 use decant_core::text::{Buffers, Window};
@@ -40,17 +43,41 @@ impl Charsets for Windows1252 {
     }
 }
 
-fn run(path: &str, charset: &str, columns: Option<&String>) -> Result<u64> {
-    let properties = vec![("serialization.encoding".into(), charset.into())];
-    let parsed = parse_columns(columns.map_or("v STRING", String::as_str))?;
-    let table = Table::new(&Definition::new(parsed, properties, Arc::new(Windows1252)))?;
-    let source = Box::new(LocalFile(File::open(path)?));
-    if columns.is_some() {
-        let mut reader = Reader::open(Query::new(table, |_| true), source, path, Part::default())?;
-        while reader.next_batch()?.is_some() {}
-        return Ok(reader.counts().rows);
+fn open(path: &str) -> Result<Box<dyn Source>> {
+    Ok(Box::new(LocalFile(File::open(path)?)))
+}
+
+fn run(path: &str, charset: &str, arguments: &[String]) -> Result<u64> {
+    let pairs = arguments.iter().filter_map(|option| option.split_once('=')).filter(|(key, _)| *key != "--split");
+    let properties = pairs.chain([("serialization.encoding", charset)]).map(|(key, value)| (key.into(), value.into()));
+    let columns = parse_columns(arguments.first().map_or("v STRING", String::as_str))?;
+    let table = Table::new(&Definition::new(columns, properties.collect(), Arc::new(Windows1252)))?;
+    if arguments.is_empty() { decode(path, &table) } else { read_rows(path, table, arguments) }
+}
+
+fn read_rows(path: &str, table: Table, options: &[String]) -> Result<u64> {
+    let parts = match options.iter().find_map(|option| option.strip_prefix("--split=")?.parse().ok()) {
+        Some(size) => plan(open(path)?, path, &table, size)?.into_iter().map(|split| split.part).collect(),
+        None => vec![Part::default()],
+    };
+    let writes = options.iter().any(|option| option == "--write");
+    let mut writer = writes.then(|| Writer::new(table.clone(), "part")).transpose()?;
+    let query = Query::new(table, |_| true);
+    let mut rows = 0;
+    for part in parts {
+        let mut reader = Reader::open(query.clone(), open(path)?, path, part)?;
+        while let Some(view) = reader.next_batch()? {
+            if let Some(writer) = &mut writer {
+                writer.write(&view)?;
+            }
+        }
+        rows += reader.counts().rows;
     }
-    let mut members = FileMembers::open(source, path, &Extent::Whole, &table.unwrapping)?;
+    Ok(rows)
+}
+
+fn decode(path: &str, table: &Table) -> Result<u64> {
+    let mut members = FileMembers::open(open(path)?, path, &Extent::Whole, &table.unwrapping)?;
     while members.next_member()?.is_some() {
         let mut window = Window::open(&mut members, &table.text, None, Buffers::default())?;
         while !window.excerpt().reaches_end {
@@ -79,7 +106,7 @@ fn main() -> Result<()> {
         let start = Instant::now();
         rows = match &*arguments[2] {
             "--calamine" => run_calamine(&arguments[1]).map_err(|error| Error::host(error.to_string()))?,
-            charset => run(&arguments[1], charset, arguments.get(3))?,
+            charset => run(&arguments[1], charset, &arguments[3..])?,
         };
         best = best.min(start.elapsed().as_secs_f64());
     }

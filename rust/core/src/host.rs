@@ -16,6 +16,16 @@ pub trait Source: Send {
         0
     }
 
+    /// Whether the query has a condition on members' paths, so that `wants_member` is worth asking.
+    fn filters_members(&self) -> bool {
+        false
+    }
+
+    /// False if the query would drop every row of the member with this path.
+    fn wants_member(&mut self, _path: &str) -> Result<bool> {
+        Ok(true)
+    }
+
     /// Fails once nobody wants the rows. A few bytes can take minutes to unpack, with no read in between.
     fn heed_cancel(&mut self) -> Result<()> {
         Ok(())

@@ -2,14 +2,16 @@
 //!
 //! An input's leading bytes, where a target takes some, choose the table. The rest is the file.
 
+mod decoders;
 mod host;
 mod rows;
+
+pub use decoders::decoders;
 
 use decant_core::error::ErrorKind;
 use decant_core::scan::Part;
 use decant_core::schema::Role;
 use decant_core::table::Table;
-use decant_core::wrapping::Unwrapping;
 use rows::{copy, count, plan, read, table};
 use std::sync::Arc;
 
@@ -19,8 +21,7 @@ const SMALL_MEMORY: (&str, &str) = ("decant.max.memory.bytes", "16777216");
 pub fn sniffing(file: &[u8]) {
     let properties = [("decant.dialect", "hive"), SMALL_MEMORY];
     let table = table("line STRING, decant_member STRING", &properties).expect("a valid table");
-    let unwrapping = Unwrapping { password: Some("open-sesame".into()), ..table.unwrapping };
-    assert_adds_up(&Table { unwrapping, ..table }, file, file.len() as u64 / 3);
+    assert_adds_up(&table, file, file.len() as u64 / 3);
 }
 
 fn assert_adds_up(table: &Table, file: &[u8], split_size: u64) {

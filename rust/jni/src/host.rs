@@ -60,15 +60,20 @@ pub struct JavaSource {
     input: Object,
     size: u64,
     modified: i64,
+    filters_members: bool,
 }
 
 impl JavaSource {
     /// The source, and its path.
     pub fn open(env: &mut JNIEnv, input: &JObject) -> Result<(Box<dyn Source>, String)> {
-        let modified = env.java(|env| env.get_field(input, "modified", "J")?.j())?;
-        let (size, path) =
-            env.java(|env| Ok((env.get_field(input, "size", "J")?.j()?, env.get_field(input, "path", STRING)?.l()?)))?;
-        Ok((Box::new(Self { input: Object::new(env, input)?, size: size as u64, modified }), env.string(&path)?))
+        let source = Self {
+            size: env.java(|env| env.get_field(input, "size", "J")?.j())? as u64,
+            modified: env.java(|env| env.get_field(input, "modified", "J")?.j())?,
+            filters_members: env.java(|env| env.call_method(input, "filtersMembers", "()Z", &[])?.z())?,
+            input: Object::new(env, input)?,
+        };
+        let path = env.java(|env| env.get_field(input, "path", STRING)?.l())?;
+        Ok((Box::new(source), env.string(&path)?))
     }
 }
 
@@ -79,6 +84,19 @@ impl Source for JavaSource {
 
     fn modified(&self) -> i64 {
         self.modified
+    }
+
+    fn filters_members(&self) -> bool {
+        self.filters_members
+    }
+
+    fn wants_member(&mut self, path: &str) -> Result<bool> {
+        self.input.with(|env, input| {
+            env.java(|env| {
+                let path = env.new_string(path)?;
+                env.call_method(input, "wantsMember", "(Ljava/lang/String;)Z", &[JValue::from(&path)])?.z()
+            })
+        })
     }
 
     fn read_at(&mut self, mut offset: u64, mut buffer: &mut [u8]) -> Result<()> {

@@ -17,7 +17,7 @@ pub(super) fn cells_in(kind: &Type) -> usize {
     if matches!(kind, Type::Timestamp) { 2 } else { 1 }
 }
 
-fn points_to_bytes(kind: &Type) -> bool {
+pub(super) fn points_to_bytes(kind: &Type) -> bool {
     let is_wide = matches!(kind, Type::Decimal { precision, .. } if *precision > NARROW_DECIMAL_DIGITS);
     is_wide || kind.is_text() || kind.is_nested() || *kind == Type::Binary
 }

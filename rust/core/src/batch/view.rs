@@ -1,6 +1,6 @@
 //! A filled batch, to read from.
 
-use super::lanes::{Cell, cells_in};
+use super::lanes::{Cell, cells_in, points_to_bytes};
 use crate::schema::Type;
 
 #[derive(Clone, Copy)]
@@ -35,21 +35,43 @@ impl<'a> View<'a> {
     }
 }
 
+/// A value that is not nested, apart from where its batch keeps it. Two are equal if they print alike.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Scalar<'a> {
+    Bytes(&'a [u8]),
+    Cells([i64; 2]),
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub fn scalar(&self, kind: &Type, cell: [i64; 2]) -> Scalar<'a> {
+        match kind {
+            Type::Char(_) => {
+                let text = self.bytes(cell[0]);
+                Scalar::Bytes(&text[..text.iter().rposition(|&byte| byte != b' ').map_or(0, |last| last + 1)])
+            }
+            Type::Float | Type::Double if f64::from_bits(cell[0] as u64).is_nan() => Scalar::Bytes(b"NaN"),
+            _ if points_to_bytes(kind) => Scalar::Bytes(self.bytes(cell[0])),
+            _ => Scalar::Cells(cell),
+        }
+    }
+}
+
 /// Walks a nested value on the tape.
 pub struct Tape<'a> {
-    cells: &'a [i64],
+    pub view: View<'a>,
     at: usize,
 }
 
 impl<'a> Tape<'a> {
     pub fn new(view: &View<'a>, cell: i64) -> Self {
-        Self { cells: view.tape, at: cell as usize }
+        Self { view: *view, at: cell as usize }
     }
 
     /// A size or a tag.
     pub fn number(&mut self) -> usize {
         self.at += 1;
-        self.cells[self.at - 1] as usize
+        self.view.tape[self.at - 1] as usize
     }
 
     /// The next item. A nested one has no cells: its own items come next.

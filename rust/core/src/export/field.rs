@@ -111,10 +111,13 @@ impl Fields {
         }
     }
 
-    /// Appends one item of a nested value.
-    pub fn push_item(&self, text: &[u8], kind: &Type, out: &mut Vec<u8>) {
-        let escape = self.syntax.escape().filter(|_| kind.is_text() || !self.table.rules.spelling.is_lenient);
-        self.push_escaped(text, escape, &self.escaped_in_items, out);
+    /// Escapes the item of a nested value that `out` holds from `start` on.
+    pub fn escape_item(&self, kind: &Type, start: usize, out: &mut Vec<u8>) {
+        let is_escaped = self.syntax.escape().is_some() && (kind.is_text() || !self.table.rules.spelling.is_lenient);
+        if is_escaped && out[start..].iter().any(|&byte| self.escaped_in_items.has(byte)) {
+            let text = out.split_off(start);
+            self.push_escaped(&text, self.syntax.escape(), &self.escaped_in_items, out);
+        }
     }
 
     fn push_without_quotes(&self, guard: &[u8], text: &[u8], kind: &Type, out: &mut Vec<u8>) {

@@ -16,6 +16,9 @@ use crate::values::print::printed;
 const PLAIN_VALUE_BYTES: &[u8] = b"0123456789-.: EINaefilnrstuy";
 const PLAIN_VALUE_WORDS: [&[u8]; 5] = [b"true", b"false", b"NaN", b"Infinity", b"-Infinity"];
 
+/// Most values are spelt in fewer bytes.
+const USUAL_SPELLING: usize = 256;
+
 const OUT_OF_RANGE: &str = "only the years 0000 to 9999 can be read back. Cast it to STRING";
 const BARE_DELIMITER: &str = "it holds a delimiter, and the table has no quotes. Change field.delim or line.delim, set \
                               quoteChar, or remove the character";
@@ -250,7 +253,7 @@ impl RowWriter {
         let own = &rules.spelling.columns[output.column];
         let refuse = |why: &str| self.refusal(output, &printed(kind, cell, view), why);
         let speller = Speller { rules, items: Some(fields), patterns: &own.patterns, view };
-        let mut spelt = Vec::new();
+        let mut spelt = Vec::with_capacity(if kind.is_text() { 0 } else { USUAL_SPELLING });
         let text = match kind {
             Type::String | Type::Varchar(_) => view.bytes(cell[0]),
             _ if kind.is_nested() => {
@@ -264,10 +267,12 @@ impl RowWriter {
             self.check_plain_line(text).map_err(refuse)?;
         }
         let start = out.len();
-        let protection =
-            fields.push(text, kind, out).max(if kind.is_nested() { Protection::Unsure } else { Protection::Needless });
-        let needs_proof = (protection == Protection::Unsure || kind.is_moment() || !own.null_values.is_empty())
-            && !fields.table.rules.spelling.is_lenient;
+        let mut protection = fields.push(text, kind, out);
+        if kind.is_nested() {
+            protection = Protection::Unsure;
+        }
+        let may_be_lost = protection == Protection::Unsure || kind.is_moment() || !own.null_values.is_empty();
+        let needs_proof = may_be_lost && !rules.spelling.is_lenient;
         if needs_proof && !field_reads_back(fields, output.column, &out[start..], cell, view) {
             return Err(refuse(self.why_lost(kind, text)));
         }

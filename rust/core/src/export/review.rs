@@ -1,21 +1,51 @@
 //! Lets the reader's own code judge a field or a record that was just written.
 
 use super::field::Fields;
-use crate::batch::{Overflow, Store, View};
+use crate::batch::{Overflow, Store, Tape, View};
 use crate::charset::Unicode;
 use crate::error::{Error, Result, shown};
 use crate::format::delimited::separator_line;
 use crate::format::{Edge, Format, Layout, Sorted};
+use crate::schema::Type;
 use crate::text::{Block, Excerpt, Index, Syntax, scan};
-use crate::values::print::printed;
 
 /// Whether the field gives the same value again.
 pub fn field_reads_back(fields: &Fields, column: usize, field: &[u8], cell: [i64; 2], view: &View) -> bool {
     let kind = &fields.table.rules.columns[column].kind;
-    let mut overflow = Overflow::default();
+    // Growing the tape would take longer than reading the field.
+    let mut overflow = Overflow { tape: Vec::with_capacity(field.len()), ..Overflow::default() };
     let mut store = Store { text: field, overflow: &mut overflow };
     let read = fields.table.rules.reader(&fields.syntax, column).read(field, &mut store, &mut Vec::new());
-    matches!(read, Ok(Some(read)) if printed(kind, read, &overflow.view(field)) == printed(kind, cell, view))
+    let Ok(Some(read)) = read else { return false };
+    let read_view = overflow.view(field);
+    if !kind.is_nested() {
+        return read_view.scalar(kind, read) == view.scalar(kind, cell);
+    }
+    have_same_items(kind, &mut Tape::new(&read_view, read[0]), &mut Tape::new(view, cell[0]))
+}
+
+fn have_same_items(kind: &Type, one: &mut Tape, other: &mut Tape) -> bool {
+    if let Type::Struct(fields) = kind {
+        return fields.iter().all(|(_, field)| is_same_item(field, one, other));
+    }
+    let number = one.number();
+    number == other.number()
+        && match kind {
+            Type::Array(element) => (0..number).all(|_| is_same_item(element, one, other)),
+            Type::Map(key, value) => {
+                (0..number).all(|_| is_same_item(key, one, other) && is_same_item(value, one, other))
+            }
+            Type::Union(choices) => is_same_item(&choices[number], one, other),
+            _ => unreachable!("{kind} is not nested"),
+        }
+}
+
+fn is_same_item(kind: &Type, one: &mut Tape, other: &mut Tape) -> bool {
+    match (one.item(kind), other.item(kind)) {
+        (Some(_), Some(_)) if kind.is_nested() => have_same_items(kind, one, other),
+        (Some(cell), Some(other_cell)) => one.view.scalar(kind, cell) == other.view.scalar(kind, other_cell),
+        (cell, other_cell) => cell == other_cell,
+    }
 }
 
 /// A record as it was written.

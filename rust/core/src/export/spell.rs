@@ -92,11 +92,10 @@ impl Speller<'_> {
             None => out.extend(&self.rules.spelling.null),
             Some(_) if kind.is_nested() => self.push_nested(kind, tape, level, out),
             Some(cell) => {
-                let mut text = Vec::new();
-                self.push_scalar(kind, cell, &mut text);
-                match self.items {
-                    Some(fields) => fields.push_item(&text, kind, out),
-                    None => out.extend(text),
+                let start = out.len();
+                self.push_scalar(kind, cell, out);
+                if let Some(fields) = self.items {
+                    fields.escape_item(kind, start, out);
                 }
             }
         }

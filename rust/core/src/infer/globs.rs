@@ -15,18 +15,23 @@ pub fn choose(own: &[&Sample], others: &[&Sample]) -> Globs {
     let paths: BTreeSet<_> = own.iter().filter_map(|sample| sample.member.path.as_deref()).collect();
     let names: BTreeSet<_> =
         paths.iter().map(|path| literal(path.rsplit(['/', '\\', '!']).next().unwrap_or(path))).collect();
-    let matches = |globs: &str, path: &str| Selection::new(globs).is_ok_and(|globs| globs.matches(path, path));
-    let takes_others =
-        |globs: &str| others.iter().any(|other| other.member.path.as_ref().is_none_or(|path| matches(globs, path)));
-
-    let by_pattern = Some(listed(names.iter().map(|name| with_any_number(name))));
-    let by_pattern = by_pattern.filter(|globs| paths.iter().all(|path| matches(globs, path)));
+    let takes_others = |globs: &str| {
+        let matches = matcher(globs);
+        others.iter().any(|other| other.member.path.as_deref().is_none_or(&matches))
+    };
+    let by_pattern = listed(names.iter().map(|name| with_any_number(name)));
+    let by_pattern = paths.iter().copied().all(matcher(&by_pattern)).then_some(by_pattern);
     let by_path = listed(paths.iter().map(|path| literal(path)));
     let exact = by_pattern
         .into_iter()
         .chain([listed(names.iter().cloned()), by_path.clone()])
         .find(|globs| !takes_others(globs));
     Globs { takes_others: exact.is_none(), text: (!paths.is_empty()).then(|| exact.unwrap_or(by_path)) }
+}
+
+fn matcher(globs: &str) -> impl Fn(&str) -> bool + use<> {
+    let selection = Selection::new(globs);
+    move |path| selection.as_ref().is_ok_and(|selection| selection.matches(path, path))
 }
 
 fn literal(path: &str) -> String {

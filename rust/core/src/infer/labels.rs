@@ -7,6 +7,8 @@ use crate::values::{datetime, is_blank, is_null_spelling, trim_spaces};
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+/// An instrument can list its settings at length above its data.
+pub const TITLE_SEARCH: usize = 500;
 const ROWS_JUDGED: usize = 200;
 const LONGEST_LABEL: usize = 64;
 
@@ -46,7 +48,7 @@ pub fn is_missing(value: &[u8]) -> bool {
     value.is_empty() || is_null_spelling(value)
 }
 
-fn looks_typed(value: &[u8]) -> bool {
+pub fn looks_typed(value: &[u8]) -> bool {
     let is_figure = value.iter().any(u8::is_ascii_digit)
         && value.iter().all(|byte| byte.is_ascii_digit() || b"+-.,:/ %$eETZ".contains(byte));
     is_figure
@@ -90,8 +92,9 @@ impl<'a> Sheet<'a> {
         let regular = || {
             self.block
                 .filled()
-                .take(HEADER_SEARCH)
+                .take(TITLE_SEARCH)
                 .filter(|&(_, record)| self.is_regular(record))
+                .take(HEADER_SEARCH)
                 .map(|(number, _)| number)
         };
         // A title that a spreadsheet has padded with separators is as wide as the data, but emptier.

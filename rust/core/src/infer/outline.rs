@@ -1,24 +1,16 @@
 //! Takes one member's sample apart: titles, header, data and footer.
 
+use super::comments::{has_comments, listed_names};
+use super::footer::{self, Trailer};
 use super::given::{Findings, Given};
-use super::labels::{Guess, Sheet, is_missing};
+use super::labels::{Guess, Sheet, TITLE_SEARCH, is_missing, looks_typed};
 use super::sample::{Sample, Text};
 use super::shape::{CUT_MARK, Shape};
-use crate::error::Result;
-use crate::error::shown;
-use crate::format::delimited::{HEADER_SEARCH, SEPARATORS, is_spaced, separator_line};
+use crate::error::{Result, shown};
+use crate::format::delimited::{SEPARATORS, is_spaced, separator_line};
 use crate::property::catalog::{CHARSET, COMMENT, DIALECT, FOOTER_COUNT, HEADER_COUNT, RAGGED, SEPARATOR, TRAILER};
-use crate::text::{Block, Excerpt, Index, Record, Syntax, rows_affected, scan};
+use crate::text::{Block, Excerpt, Index, Record, Syntax, scan};
 use std::borrow::Cow;
-
-#[derive(Clone, PartialEq)]
-pub struct Trailer {
-    pub start: String,
-    /// The number of rows follows that.
-    pub counts_rows: bool,
-}
-
-const FOOTER_WORDS: [&str; 6] = ["total", "trailer", "end of", "eof", "record count", "row count"];
 
 pub struct Outline<'a> {
     pub sample: &'a Sample,
@@ -31,33 +23,16 @@ pub struct Outline<'a> {
     pub(super) width: usize,
     /// What a table must declare besides the separator and the header.
     pub(super) findings: Findings,
-    /// What its last record starts with, if that looks like a trailer, as a regular expression.
     pub(super) trailer: Option<Trailer>,
     pub is_fixed: bool,
     is_ragged: bool,
+    /// The table says `decant.ragged`, so even a record of one field is a row.
+    takes_any_width: bool,
     /// From a web server's `#Fields:`.
     pub(super) listed_names: Option<Vec<String>>,
     text: Vec<u8>,
     index: Index,
     rows: Vec<Record>,
-}
-
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).filter(|line| !line.is_empty()).take(1000)
-}
-
-/// Lines of `#` at the start. Look-alikes: the header `#,name`, and a column of colours such as `#ff0000`.
-fn has_comments(text: &[u8]) -> bool {
-    let marks = |line: &[u8]| line.iter().filter(|byte| SEPARATORS.contains(&&[**byte][..])).count();
-    let Some(first_data) = lines(text).find(|line| !line.starts_with(b"#")) else { return false };
-    let mut opening = lines(text).take_while(|line| line.starts_with(b"#"));
-    opening.any(|line| marks(line) != marks(first_data) || marks(line) == 0 && line.contains(&b' '))
-}
-
-fn listed_names(text: &[u8]) -> Option<Vec<String>> {
-    let names =
-        lines(text).take_while(|line| line.starts_with(b"#")).find_map(|line| line.strip_prefix(b"#Fields:"))?;
-    Some(String::from_utf8_lossy(names).split_whitespace().map(String::from).collect())
 }
 
 impl<'a> Outline<'a> {
@@ -89,6 +64,7 @@ impl<'a> Outline<'a> {
             skipped: 0,
             is_fixed: cut_text.is_some(),
             is_ragged: false,
+            takes_any_width: given.delimited.rules.spelling.is_ragged,
             trailer: None,
             findings: Findings { properties: findings.properties, ..fit.findings },
             text: cut_text.unwrap_or_else(|| bytes.into()),
@@ -103,6 +79,9 @@ impl<'a> Outline<'a> {
             outline.take_spaces_into_separator(header);
         }
         outline.take_rows(given, header);
+        if header.is_none() && !given.has(&HEADER_COUNT.key) {
+            outline.account_for_titles();
+        }
         outline.drop_footer(given);
         outline.drop_spare_fields();
         Ok(outline)
@@ -116,13 +95,16 @@ impl<'a> Outline<'a> {
         let widths: Vec<_> = wanted.map(|(_, record)| record.fields as usize).collect();
         let widest = widths.iter().copied().max().unwrap_or(1);
         // What is narrow at the ends is a title or a footer.
-        let inner =
-            &widths[widths.iter().position(|&width| width >= self.width).unwrap_or(0)..widths.len().saturating_sub(1)];
+        let first_wide = widths.iter().position(|&width| width >= self.width).unwrap_or(0);
+        let inner = &widths[first_wide..widths.len().saturating_sub(1)];
         let is_uneven = inner.iter().any(|&width| width > 1 && width != self.width);
-        if self.sample.member.is_sheet() {
-            (self.width, self.is_ragged) = (widest, true);
-        } else if is_uneven && inner.first() == Some(&widest) {
-            (self.width, self.is_ragged) = (widest, true);
+        let is_declared = self.sample.member.is_sheet() || self.takes_any_width;
+        let has_short_records = is_uneven && inner.first() == Some(&widest) && !given.has(&RAGGED.key);
+        if is_declared || has_short_records {
+            self.width = widest;
+            self.is_ragged = true;
+        }
+        if has_short_records && !is_declared {
             self.findings.set(&RAGGED.key, "true");
             self.findings.note("Some records have fewer fields than the first. Their last columns will be NULL.");
         }
@@ -206,7 +188,7 @@ impl<'a> Outline<'a> {
             sheet
                 .records()
                 .iter()
-                .take(HEADER_SEARCH)
+                .take(TITLE_SEARCH)
                 .position(|&record| sheet.is_regular(record) || !is_taken(record))
                 .unwrap_or(0)
         };
@@ -218,8 +200,8 @@ impl<'a> Outline<'a> {
         let is_header_copy =
             |record| header.is_some_and(|header| sheet.block.text_of(record).ends_with(sheet.block.text_of(header)));
         let below = sheet.records().iter().copied().skip(skipped + usize::from(is_ruled));
-        let rows =
-            below.filter(|&record| sheet.is_regular(record) && is_taken(record) && !is_header_copy(record)).collect();
+        let is_row = |record| sheet.is_regular(record) || self.takes_any_width && !sheet.block.is_empty_row(record);
+        let rows = below.filter(|&record| is_row(record) && is_taken(record) && !is_header_copy(record)).collect();
         let names =
             |header| (0..self.width).map(|field| String::from_utf8_lossy(&sheet.value(header, field)).into()).collect();
         self.header = header.map(names);
@@ -230,49 +212,53 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// Without a header, only its width sets a title apart, and a row that lacks its last fields is as narrow.
+    fn account_for_titles(&mut self) {
+        let sheet = self.sheet();
+        let titles = sheet.block.filled().take_while(|(number, _)| *number < self.skipped);
+        let titles: Vec<_> = titles.map(|(_, title)| title).collect();
+        let like_a_row = titles.iter().find(|title| title.fields > 1 && looks_typed(&sheet.value(**title, 0)));
+        let Some(&example) = like_a_row.or(titles.first()) else { return };
+        let remark = format!("{} is taken for a title.", shown(sheet.block.text_of(example)));
+        if like_a_row.is_none() {
+            return self.findings.note(remark);
+        }
+        self.findings.ask(format!(
+            "{remark} If it is one, confirm it with -p decant.header.count={}; if it is a row, add -p decant.ragged=true.",
+            self.skipped
+        ));
+    }
+
     fn drop_footer(&mut self, given: &Given) {
         if !self.sample.is_whole {
             return;
         }
         let below = self.sheet().block.filled().filter(|(number, _)| *number >= self.skipped);
-        let last_first: Vec<_> = below.rev().map(|(_, record)| record).collect();
-        let count = match last_first.first() {
-            Some(&last) if !given.has(&FOOTER_COUNT.key) && !given.has(&TRAILER.key) && !self.is_fixed => {
-                self.guess_footer_count(last)
-            }
-            _ => given.table.text.footer_count + usize::from(given.has(&TRAILER.key)),
+        let below: Vec<_> = below.map(|(_, record)| record).collect();
+        let count = if given.has(&FOOTER_COUNT.key) || given.has(&TRAILER.key) || self.is_fixed {
+            given.table.text.footer_count.max(given.has(&TRAILER.key).into())
+        } else {
+            self.guess_footer_count(&below)
         };
-        if let Some(first_dropped) = count.checked_sub(1).and_then(|before| last_first.get(before)) {
+        if let Some(first_dropped) = below.get(below.len().saturating_sub(count)) {
             self.rows.retain(|record| record.first < first_dropped.first);
         }
     }
 
-    fn guess_footer_count(&mut self, last: Record) -> usize {
-        let sheet = self.sheet();
-        let first = String::from_utf8_lossy(&sheet.value(last, 0)).trim().to_lowercase();
-        let starts_with =
-            |word: &&str| first.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
-        let line = String::from_utf8_lossy(sheet.block.text_of(last));
-        let (start, rest) =
-            line.split_at(line.find(|character: char| character.is_ascii_digit()).unwrap_or(line.len()));
-        let number =
-            rest.split(|character: char| !character.is_ascii_digit()).next().and_then(|digits| digits.parse().ok());
-        let could_be_row = sheet.is_regular(last) && last.fields as usize == self.width;
-        let counts_rows =
-            number == Some(self.rows.len() - usize::from(self.rows.last() == Some(&last))) && !start.is_empty();
-        if rows_affected(line.as_bytes()).is_some()
-            || !(FOOTER_WORDS.iter().any(starts_with) || counts_rows && !could_be_row)
-        {
-            return 0;
-        }
-        // A record that could be a row is never dropped on a guess.
-        if could_be_row || self.sample.member.is_sheet() {
-            let line = shown(&*line);
-            self.findings.ask(format!("If the last record {line} is a footer that every member has, add -p decant.footer.count=1; if it is a row, 0."));
-            return 0;
-        }
-        self.trailer = Some(Trailer { start: format!("^{}", regex::escape(start)), counts_rows });
-        1
+    /// A record that could be a row is never dropped on a guess, and in a sheet any could.
+    fn guess_footer_count(&mut self, below: &[Record]) -> usize {
+        let last = match footer::guess(self.sheet(), below, &self.rows) {
+            footer::Guess::NoFooter => return 0,
+            footer::Guess::Footer(trailer) if !self.sample.member.is_sheet() => {
+                return self.trailer.insert(trailer).records;
+            }
+            footer::Guess::Footer(_) => shown(self.sheet().block.text_of(below[below.len() - 1])),
+            footer::Guess::Doubtful(last) => shown(last),
+        };
+        self.findings.ask(format!(
+            "If the last record {last} is a footer that every member has, add -p decant.footer.count=1; if it is a row, 0."
+        ));
+        0
     }
 
     fn drop_spare_fields(&mut self) {

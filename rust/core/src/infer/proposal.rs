@@ -9,8 +9,10 @@ use super::sample::Sample;
 use super::spellings::Values;
 use super::types::Chooser;
 use crate::error::{Result, printable};
-use crate::format::delimited::loosely;
-use crate::property::catalog::{COLUMN_HEADER, FOOTER_COUNT, HEADER, HEADER_COUNT, MEMBERS, SEPARATOR, TRAILER};
+use crate::format::delimited::{HEADER_SEARCH, loosely};
+use crate::property::catalog::{
+    COLUMN_HEADER, FOOTER_COUNT, HEADER, HEADER_COUNT, MEMBERS, OnError, SEPARATOR, TRAILER,
+};
 use crate::scan::Query;
 use crate::schema::{Column, Type};
 use crate::table::{Definition, Table};
@@ -114,6 +116,11 @@ impl<'a> Proposal<'a> {
     fn count_titles(&mut self, given: &Given) -> Result<()> {
         let skipped = || self.members.iter().map(|member| member.skipped);
         let most_to_count = if skipped().any(|skipped| skipped > 1) { skipped().min().unwrap_or(0) } else { 0 };
+        if most_to_count > HEADER_SEARCH {
+            // The reader does not look so far.
+            self.findings.set(&HEADER_COUNT.key, most_to_count.to_string());
+            return Ok(());
+        }
         for count in 1..=most_to_count {
             if self.finds_all_headers(given)? {
                 break;
@@ -127,6 +134,13 @@ impl<'a> Proposal<'a> {
     fn finds_all_headers(&self, given: &Given) -> Result<bool> {
         let query = Query::new(Table::new(&self.definition(given))?, |_| false);
         Ok(self.members.iter().all(|member| member.sample.reader(query.clone()).open_first_member().is_ok()))
+    }
+
+    /// The first member whose sample the table cannot read.
+    pub(super) fn first_failure(&self, given: &Given) -> Result<Option<&'a Sample>> {
+        let table = Table { on_error: OnError::Fail, ..Table::new(&self.definition(given))? };
+        let query = Query::new(table, |_| false);
+        Ok(self.members.iter().map(|member| member.sample).find(|sample| sample.read(&query, |_| Ok(())).is_err()))
     }
 
     pub(super) fn pick_members(&mut self, all: &[Sample]) {
@@ -182,11 +196,15 @@ fn findings_of_members(given: &Given, members: &[Outline]) -> Findings {
 fn settle_trailer(members: &[Outline], found: &mut Findings) {
     let Some(first) = members.iter().find_map(|member| member.trailer.as_ref()) else { return };
     let has_it = |member: &&Outline| {
-        !member.sample.is_whole || member.trailer.as_ref().is_some_and(|own| own.start == first.start)
+        !member.sample.is_whole
+            || member.trailer.as_ref().is_some_and(|own| own.start == first.start && own.records == first.records)
     };
     if let Some(bare) = members.iter().find(|member| !has_it(member)) {
         return found
             .note(format!("{} does not end as the others do. Give it a table of its own.", bare.sample.member));
+    }
+    if first.records > 1 {
+        found.set(&FOOTER_COUNT.key, first.records.to_string());
     }
     let count_rows = members.iter().flat_map(|member| &member.trailer).all(|own| own.counts_rows);
     found.set(&TRAILER.key, first.start.clone() + if count_rows { r"(?<rows>\d+)" } else { "" });

@@ -67,11 +67,8 @@ impl Sample {
                 Ok(Some(view)) => take(&view)?,
                 Ok(None) => return Ok(reader.counts()),
                 Err(error) => {
-                    return if !self.is_whole && reader.members.unread.is_empty() {
-                        Ok(reader.counts())
-                    } else {
-                        Err(error)
-                    };
+                    let is_at_cut = !self.is_whole && reader.members.unread.is_empty();
+                    return if is_at_cut { Ok(reader.counts()) } else { Err(error) };
                 }
             }
         }

@@ -8,7 +8,6 @@ use crate::format::fixed::{Fixed, stretches};
 use crate::property::catalog::{FIELDS, FORMAT, RECORD_LENGTH};
 use crate::property::{FormatName, Properties};
 use crate::schema::{Column, Type};
-use crate::table::Definition;
 use crate::text::{Block, Excerpt, Index, Mark, scan};
 use std::ops::Range;
 
@@ -44,21 +43,11 @@ impl Shape {
         }
         let whole_text = String::from_utf8_lossy(text.bytes);
         if let Some(stretches) = columns::find(&whole_text) {
-            let mut findings = Findings::default();
-            findings.set(&FORMAT.key, "fixed");
-            findings.set(
-                &FIELDS.key,
-                stretches.iter().map(|stretch| stretch.len().to_string()).collect::<Vec<_>>().join(","),
-            );
-            findings
-                .note("The fields are a guess from blank columns. If the sender has a layout, give it with --layout.");
+            let findings = guessed_fields(&stretches);
+            let mut definition = given.definition.clone();
+            definition.own.extend(findings.properties.clone());
             // The user's properties may be those of delimited text.
-            if let Ok(properties) = (Definition {
-                own: [given.definition.own.clone(), findings.properties.clone()].concat(),
-                ..given.definition.clone()
-            })
-            .properties()
-            {
+            if let Ok(properties) = definition.properties() {
                 return Self::cut(given, text, &properties, findings);
             }
         }
@@ -77,9 +66,8 @@ impl Shape {
         scan(&fixed.syntax, text, usize::MAX, &mut index);
         let block = Block { text: text.bytes, index: &index };
         let mut cut_text = Vec::new();
-        for record in
-            block.filled().map(|(_, record)| block.text_of(record)).filter(|record| given.table.text.takes(record))
-        {
+        let records = block.filled().map(|(_, record)| block.text_of(record));
+        for record in records.filter(|record| given.table.text.takes(record)) {
             let field = |units: &Range<usize>| {
                 let start = fixed.ruler.advance(record, Mark::default(), units.start);
                 record[start.offset..fixed.ruler.advance(record, start, units.end).offset].trim_ascii()
@@ -89,4 +77,13 @@ impl Shape {
         }
         Ok(Self { fit: Fit::of_cut_text(CUT_MARK, count, findings), cut_text: Some(cut_text) })
     }
+}
+
+fn guessed_fields(stretches: &[Range<usize>]) -> Findings {
+    let widths: Vec<_> = stretches.iter().map(|stretch| stretch.len().to_string()).collect();
+    let mut findings = Findings::default();
+    findings.set(&FORMAT.key, "fixed");
+    findings.set(&FIELDS.key, widths.join(","));
+    findings.note("The fields are a guess from blank columns. If the sender has a layout, give it with --layout.");
+    findings
 }

@@ -2,6 +2,7 @@
 
 use super::given::{Findings, Given};
 use crate::property::catalog::{CURRENCY, NULL_VALUES};
+use crate::values::number::split_sign;
 use crate::values::{is_null_spelling, trim_spaces, without_currency};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -32,14 +33,10 @@ pub fn settle_null_values(given: &Given, columns: &mut [Values], null: &[u8], fi
     };
     let mut found = BTreeSet::new();
     for column in columns {
-        let others: Vec<_> = column.all().filter(|&value| !is_null(value) && value != null).collect();
+        let (nulls, others): (Vec<_>, Vec<_>) =
+            column.all().filter(|&value| value != null).partition(|value| is_null(value));
         if !others.is_empty() && others.into_iter().all(is_figure) {
-            found.extend(
-                column
-                    .all()
-                    .filter(|&value| is_null(value) && value != null)
-                    .map(|value| String::from_utf8_lossy(value).into_owned()),
-            );
+            found.extend(nulls.into_iter().map(|value| String::from_utf8_lossy(value).into_owned()));
             column.exporters.iter_mut().for_each(|values| values.retain(|value| !is_null(trim_spaces(value))));
         }
     }
@@ -48,19 +45,16 @@ pub fn settle_null_values(given: &Given, columns: &mut [Values], null: &[u8], fi
     }
 }
 
+/// Digits and marks, with nothing but a sign before them.
+fn is_plain(text: &[u8]) -> bool {
+    let (_, unsigned) = split_sign(text);
+    unsigned.iter().any(u8::is_ascii_digit) && unsigned.iter().all(|byte| b"0123456789.,' ".contains(byte))
+}
+
 /// Turns amounts into plain numbers, where a column has one currency at most. Look-alike: `(030)` is a dialling code.
 pub fn settle_currency(given: &Given, columns: &mut [Values], null: &[u8], findings: &mut Findings) {
     let listed = given.table.properties.given(&CURRENCY).ok().flatten();
     let known = listed.clone().unwrap_or_else(|| CURRENCIES.map(String::from).into());
-    let is_plain = |text: &[u8]| {
-        text.iter().any(u8::is_ascii_digit)
-            && text
-                .strip_prefix(b"-")
-                .or(text.strip_prefix(b"+"))
-                .unwrap_or(text)
-                .iter()
-                .all(|byte| b"0123456789.,' ".contains(byte))
-    };
     let mut found = None;
     for column in columns {
         let values = column.all().filter(|&value| value != null).collect::<Vec<_>>();

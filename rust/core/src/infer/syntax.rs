@@ -151,7 +151,7 @@ impl Judge<'_> {
         fits.retain(|fit| fit.width > 1 && (fit.share >= LEAST_SHARE || fit.separated_share >= NEARLY_ALL));
         fits.sort_by(|one, other| other.share.total_cmp(&one.share));
         let mut fits = fits.into_iter();
-        let best = fits.next()?;
+        let Some(best) = fits.next() else { return self.with_hash_marks(findings) };
         let rival = fits.next().filter(|rival| rival.share == best.share);
         let mut best =
             self.longer_separator(&best).and_then(|longer| self.with_best_quoting(findings, longer)).unwrap_or(best);
@@ -162,6 +162,12 @@ impl Judge<'_> {
             ));
         }
         Some(best)
+    }
+
+    /// A rare separator that is common in values, as in `page#top`, so it needs more proof than the others.
+    fn with_hash_marks(&self, findings: &Findings) -> Option<Fit> {
+        let fit = self.with_best_quoting(findings, b"#")?;
+        (fit.width > 2 && fit.share == 1.0 && fit.syntax.comment.is_empty()).then_some(fit)
     }
 
     /// A delimiter such as `+|` or `||` that accounts for every occurrence of the separator.

@@ -4,6 +4,7 @@ use super::given::Given;
 use super::grouping::group;
 use super::outline::Outline;
 use super::proposal::{Proposal, Typing};
+use super::remedies::{REMEDIES, Remedy};
 use super::sample::Sample;
 use super::strictness::kept_promises;
 use crate::error::{Error, Result};
@@ -31,7 +32,8 @@ pub fn tables<'a>(given: &Given, samples: &'a [Sample], coverage: Coverage) -> R
     let must_pick = groups.len() > 1 || coverage.has_foreign_members;
     let propose = |members: Vec<Outline<'a>>| {
         let is_whole = !coverage.is_partial && members.iter().all(|member| member.sample.is_whole);
-        let mut proposal = Proposal::new(given, members, if is_whole { Typing::OfAllRows } else { Typing::OfSample })?;
+        let typing = if is_whole { Typing::OfAllRows } else { Typing::OfSample };
+        let mut proposal = remedied(given, Proposal::new(given, members, typing)?, typing)?;
         if must_pick {
             proposal.pick_members(samples);
         }
@@ -47,6 +49,29 @@ pub fn tables<'a>(given: &Given, samples: &'a [Sample], coverage: Coverage) -> R
         Ok(proposal)
     };
     groups.into_iter().map(propose).collect()
+}
+
+/// The proposal if it reads its samples, and otherwise the first that does with a remedy, if any does.
+fn remedied<'a>(given: &Given, proposal: Proposal<'a>, typing: Typing) -> Result<Proposal<'a>> {
+    let Some(failed) = proposal.first_failure(given)? else { return Ok(proposal) };
+    let samples: Vec<_> = proposal.members.iter().map(|member| member.sample).collect();
+    let try_remedy = |remedy: &Remedy| {
+        let properties = remedy.properties(given, &proposal.members[0])?;
+        let given = given.with(&properties).ok()?;
+        // One member is much quicker to try than all.
+        passing_proposal(&given, &[failed], typing)?;
+        let mut better = passing_proposal(&given, &samples, typing)?;
+        remedy.tell(&properties, &mut better.findings);
+        Some(better)
+    };
+    let better = if proposal.members[0].is_fixed { None } else { REMEDIES.iter().find_map(try_remedy) };
+    Ok(better.unwrap_or(proposal))
+}
+
+fn passing_proposal<'a>(given: &Given, samples: &[&'a Sample], typing: Typing) -> Option<Proposal<'a>> {
+    let members = samples.iter().map(|sample| outline(given, sample).ok()?).collect::<Option<_>>()?;
+    let proposal = Proposal::new(given, members, typing).ok()?;
+    proposal.first_failure(given).is_ok_and(|failed| failed.is_none()).then_some(proposal)
 }
 
 /// A table that gives each field of this member as it is.

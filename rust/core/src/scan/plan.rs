@@ -184,12 +184,8 @@ impl Planner<'_> {
             unpacked_size = 0;
         }
         if splits.len() > 1 && units.len() > 1 {
-            let reader = Reader::open(
-                Query::new(self.table.clone(), |_| false),
-                Box::new(self.source.clone()),
-                self.path,
-                Part::default(),
-            )?;
+            let query = Query::new(self.table.clone(), |_| false);
+            let reader = Reader::open(query, Box::new(self.source.clone()), self.path, Part::default())?;
             let first_member = reader.find_first_member()?;
             splits.iter_mut().for_each(|split| split.part.first_member.clone_from(&first_member));
         }

@@ -25,8 +25,8 @@ pub struct Reader<M = FileMembers> {
     /// When the file was last changed, in milliseconds since 1970.
     pub modified: i64,
     file: Member,
-    /// No member has come yet, not even one that is never data.
-    is_untouched: bool,
+    /// No member has come yet, and none can have been left out by the query.
+    may_be_empty_archive: bool,
     part: Part,
     current: Current,
     /// The length of the text of the members so far. `None` once this reader's share has ended.
@@ -47,8 +47,9 @@ enum Current {
 impl Reader {
     pub fn open(query: Arc<Query>, source: Box<dyn Source>, path: &str, part: Part) -> Result<Self> {
         let modified = source.modified();
+        let may_be_empty_archive = part == Part::default() && !source.filters_members();
         let members = FileMembers::open(source, path, &part.extent, &query.table.unwrapping)?;
-        Ok(Self { part, modified, ..Self::of_members(query, members, path) })
+        Ok(Self { part, modified, may_be_empty_archive, ..Self::of_members(query, members, path) })
     }
 }
 
@@ -59,7 +60,7 @@ impl<M: Members> Reader<M> {
             members,
             modified: 0,
             file: Member::of_file(path),
-            is_untouched: true,
+            may_be_empty_archive: true,
             part: Part::default(),
             current: Current::None,
             text_before: Some(0),
@@ -97,20 +98,23 @@ impl<M: Members> Reader<M> {
             return Ok(None);
         }
         let next = self.members.advance().map_err(|error| error.at(&self.file))?;
-        let is_empty_archive = next.is_none() && self.is_untouched && self.part == Part::default();
-        if is_empty_archive && self.query.table.text.promises.requires(Promise::Rows) {
-            self.query
-                .table
-                .text
-                .promises
-                .broken(Promise::Rows, || "it has no members".into())
-                .map_err(|error| error.at(&self.file))?;
-        }
-        self.is_untouched &= matches!(&next, Some(Next::Skipped(member)) if member.path.is_some());
-        if let Some(Next::Member(member)) = &next {
-            self.current = Current::Unopened(member.clone());
+        match &next {
+            Some(Next::Member(member)) => {
+                self.may_be_empty_archive = false;
+                self.current = Current::Unopened(member.clone());
+            }
+            Some(Next::Skipped(member)) => self.may_be_empty_archive &= member.path.is_some(),
+            None => self.refuse_empty_archive().map_err(|error| error.at(&self.file))?,
         }
         Ok(next)
+    }
+
+    fn refuse_empty_archive(&self) -> Result<()> {
+        let promises = &self.query.table.text.promises;
+        if self.may_be_empty_archive && promises.requires(Promise::Rows) {
+            promises.broken(Promise::Rows, || "it has no members".into())?;
+        }
+        Ok(())
     }
 
     pub fn counts(&self) -> Counts {

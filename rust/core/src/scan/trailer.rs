@@ -81,16 +81,12 @@ impl Trailer {
     /// `rows` counts the bad ones too.
     pub fn check(&self, table: &Table, layout: &dyn Layout, footer: Block, rows: u64) -> Result<()> {
         let last = footer.filled().next_back().map(|(_, record)| layout.text_of(footer, record));
-        let Some(groups) =
-            table.text.trailer.as_ref().zip(last.as_ref()).and_then(|(trailer, last)| trailer.captures(last))
-        else {
-            let found = last.as_ref().map_or("it has no record to match".into(), |last| {
-                format!("its last record {} does not match", shown(last))
-            });
-            return Err(Error::data(format!(
-                "{found} decant.trailer. It may be cut short: ask the sender for a new copy"
-            )));
+        let mismatch = |found: String| {
+            Error::data(format!("{found} decant.trailer. It may be cut short: ask the sender for a new copy"))
         };
+        let last = last.ok_or_else(|| mismatch("it has no record to match".into()))?;
+        let groups = table.text.trailer.as_ref().and_then(|trailer| trailer.captures(&last));
+        let groups = groups.ok_or_else(|| mismatch(format!("its last record {} does not match", shown(&last))))?;
         let claim = |group: &str| groups.name(group).map(|claim| claim.as_bytes());
         for (group, count) in [("rows", rows), ("records", self.records + footer.filled().count() as u64)] {
             if let Some(claim) = claim(group).filter(|claim| String::from_utf8_lossy(claim).trim().parse() != Ok(count))

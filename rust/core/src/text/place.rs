@@ -13,6 +13,10 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    pub fn at(offset: usize, error: Error) -> Self {
+        Self { offset, cause: error.to_string() }
+    }
+
     pub fn open_quote(text: &[u8], offset: usize) -> Self {
         let record = shown(&text[offset..]);
         let cause = format!(

@@ -5,13 +5,14 @@
 
 use super::flaw::Flaw;
 use super::parser::Parser;
-use super::{lenient, print, scalar};
+use super::{lenient, scalar};
 use crate::batch::{Cell, Store};
 use crate::schema::Type;
-use std::collections::HashSet;
+use hashbrown::{DefaultHashBuilder, HashTable};
+use std::hash::BuildHasher;
 
 /// Up to this many keys, comparing each with the others is faster than hashing them.
-const FEW_KEYS: usize = 16;
+const FEW_KEYS: usize = 8;
 
 /// Reads a whole field of any type. Only a nested value, or any that is read leniently, still has its escapes.
 pub fn read_value(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
@@ -174,31 +175,37 @@ impl Splitter<'_, '_> {
     }
 }
 
-/// The keys of one MAP so far, as they print: `1` and `01` are one INT.
+/// The keys of one MAP so far, as values: `1` and `01` are one INT.
 #[derive(Default)]
 struct Keys {
-    printed: Vec<u8>,
-    /// Where each of the first few ends in `printed`.
-    ends: [usize; FEW_KEYS],
+    first: [[i64; 2]; FEW_KEYS],
     count: usize,
-    later: HashSet<Box<[u8]>>,
+    /// Once there are more, all of them.
+    hashed: Option<(HashTable<[i64; 2]>, DefaultHashBuilder)>,
 }
 
 impl Keys {
     /// False if the key is not new.
     fn insert(&mut self, kind: &Type, key: [i64; 2], store: &Store) -> bool {
-        let start = self.printed.len();
-        print::push_scalar(kind, key, &store.overflow.view(store.text), &mut self.printed);
-        let (earlier, new) = self.printed.split_at(start);
-        let starts = [0].into_iter().chain(self.ends);
-        let is_among_first = starts.zip(&self.ends[..self.count]).any(|(start, &end)| earlier[start..end] == *new);
-        if !is_among_first && self.count < FEW_KEYS {
-            self.ends[self.count] = self.printed.len();
-            self.count += 1;
-            return true;
+        let view = store.overflow.view(store.text);
+        let is_same = |other: &[i64; 2]| view.scalar(kind, *other) == view.scalar(kind, key);
+        if self.count < FEW_KEYS {
+            let is_new = !self.first[..self.count].iter().any(is_same);
+            self.first[self.count] = key;
+            self.count += usize::from(is_new);
+            return is_new;
         }
-        let is_new = !is_among_first && self.later.insert(new.into());
-        self.printed.truncate(start);
+        let (table, hasher) = self.hashed.get_or_insert_default();
+        let hash = |cell: &[i64; 2]| hasher.hash_one(view.scalar(kind, *cell));
+        if table.is_empty() {
+            for first in self.first {
+                table.insert_unique(hash(&first), first, hash);
+            }
+        }
+        let is_new = table.find(hash(&key), is_same).is_none();
+        if is_new {
+            table.insert_unique(hash(&key), key, hash);
+        }
         is_new
     }
 }

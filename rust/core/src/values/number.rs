@@ -101,7 +101,9 @@ impl<'a> Number<'a> {
             number.whole.to_mut().extend_from_slice(group);
             rest = after;
         }
-        if let Some(after_mark) = strip_mark(rest, marks.decimal) {
+        if !rest.is_empty()
+            && let Some(after_mark) = strip_mark(rest, marks.decimal)
+        {
             let (fraction, after) = split_digits(after_mark);
             number.fraction = Some(fraction);
             rest = after;
@@ -123,7 +125,9 @@ impl<'a> Number<'a> {
         if self.exponent.is_some() || self.whole.is_empty() || !matches!(self.fraction, None | Some(b"0" | b"00")) {
             return Err(NumberFlaw::Fraction);
         }
-        i64::try_from(self.unscaled(19, 0)?).ok().filter(|value| (min..=max).contains(value)).ok_or(NumberFlaw::Range)
+        let sign = if self.negative { -1 } else { 1 };
+        let append = |value: i64, digit: &u8| value.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'));
+        self.whole.iter().try_fold(0, append).filter(|value| (min..=max).contains(value)).ok_or(NumberFlaw::Range)
     }
 
     /// Whether a digit other than zero stands beyond the scale.

@@ -45,12 +45,14 @@ struct Packet {
 enum Message {
     Packet(Packet),
     Read { offset: u64, buffer: Vec<u8> },
+    AskIfWanted { path: String },
 }
 
 /// The caller's ends of the channels. Dropping them wakes the worker wherever it waits.
 struct Link {
     messages: Receiver<Message>,
     replies: Sender<Vec<u8>>,
+    answers: Sender<bool>,
     spent_buffers: Sender<Vec<u8>>,
 }
 
@@ -104,6 +106,8 @@ impl Feed {
         let (to_caller, messages) = sync_channel(PACKETS_AHEAD);
         let (replies, from_caller) = channel();
         let (spent_buffers, spare_buffers) = channel();
+        let (answers, are_wanted) = channel();
+        let are_wanted = matches!(&storage, Storage::File(source) if source.filters_members()).then_some(are_wanted);
         let is_closed = Arc::new(AtomicBool::new(false));
         let must_stop = is_closed.clone();
         let work = move || {
@@ -112,8 +116,14 @@ impl Feed {
                 to_caller.send(Message::Read { offset, buffer }).map_err(|_| closed())?;
                 from_caller.recv().map_err(|_| closed())
             };
-            let mut packer =
-                Packer { packet: Packet::default(), filled: 0, named: 0, to_caller: &to_caller, spare_buffers };
+            let mut packer = Packer {
+                packet: Packet::default(),
+                filled: 0,
+                named: 0,
+                to_caller: &to_caller,
+                spare_buffers,
+                are_wanted,
+            };
             let outcome = run(&Walk::new(&options, &heed_cancel), &fetch, &mut packer);
             packer.packet.events.push_back(Event::Done(outcome));
             // If this fails, nobody is left to tell.
@@ -123,7 +133,7 @@ impl Feed {
         Ok(Self {
             storage,
             packet: Packet::default(),
-            link: Some(Link { messages, replies, spent_buffers }),
+            link: Some(Link { messages, replies, answers, spent_buffers }),
             next_poll: Instant::now(),
             is_closed,
             worker: Some(worker),
@@ -155,6 +165,9 @@ impl Feed {
             Ok(Message::Read { offset, mut buffer }) => {
                 self.storage.read(offset, &mut buffer)?;
                 let _ = link.replies.send(buffer);
+            }
+            Ok(Message::AskIfWanted { path }) => {
+                let _ = link.answers.send(self.storage.wants_member(&path)?);
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => match self.worker.take().map(JoinHandle::join) {
@@ -230,6 +243,13 @@ impl Storage {
         }
     }
 
+    fn wants_member(&mut self, path: &str) -> Result<bool> {
+        match self {
+            Self::File(source) => source.wants_member(path),
+            Self::Stream(_) => Ok(true),
+        }
+    }
+
     fn heed_cancel(&mut self) -> Result<()> {
         match self {
             Self::File(source) => source.heed_cancel(),
@@ -271,6 +291,8 @@ struct Packer<'a> {
     named: usize,
     to_caller: &'a SyncSender<Message>,
     spare_buffers: Receiver<Vec<u8>>,
+    /// The caller's answers. `None` if it wants every member.
+    are_wanted: Option<Receiver<bool>>,
 }
 
 impl Packer<'_> {
@@ -293,6 +315,12 @@ impl Packer<'_> {
 }
 
 impl walk::Receiver for Packer<'_> {
+    fn wants(&mut self, member: &Member) -> Result<bool> {
+        let (Some(are_wanted), Some(path)) = (&self.are_wanted, &member.path) else { return Ok(true) };
+        self.to_caller.send(Message::AskIfWanted { path: path.clone() }).map_err(|_| closed())?;
+        are_wanted.recv().map_err(|_| closed())
+    }
+
     fn member(&mut self, member: &Member, bytes: &mut dyn Read) -> Result<()> {
         self.begin(member, Next::Member);
         loop {

@@ -77,7 +77,10 @@ impl Supply {
             return Ok(Self::stored(Next::Skipped(file), source, 0..0));
         }
         if let Extent::Text { member, stored, .. } = extent {
-            return Ok(Self::stored(Next::Member(Member { path: member.clone(), ..file }), source, stored.clone()));
+            let is_wanted = member.as_ref().map_or(Ok(true), |path| source.wants_member(path))?;
+            let member = Member { path: member.clone(), ..file };
+            let next = if is_wanted { Next::Member(member) } else { Next::Skipped(member) };
+            return Ok(Self::stored(next, source, stored.clone()));
         }
         if whole.is_empty() {
             refuse_empty_archive(path, options)?;

@@ -79,7 +79,7 @@ impl io::Read for ContentReader<'_> {
 #[derive(Clone)]
 pub enum Next {
     Member(Member),
-    /// It is never data, so its bytes do not follow.
+    /// It is never data or is not wanted, so its bytes do not follow.
     Skipped(Member),
 }
 

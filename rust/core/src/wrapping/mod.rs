@@ -31,3 +31,4 @@ pub use options::{Purpose, Unwrapping};
 pub use select::Selection;
 pub use survey::{Anatomy, Unit, UnitKind, is_text, survey};
 pub use table::has_packed_suffix;
+pub use walk::{Receiver, Walk};

@@ -24,9 +24,14 @@ const NAMES_LISTED: usize = 5;
 /// Each member counts as this much output besides its own, since even an empty one takes time.
 const MEMBER_COST: u64 = 4096;
 /// Members with these suffixes are surely no archives.
-const LEAF_SUFFIXES: &str = "csv tsv psv txt md log json xml html pdf doc docx xls xlsx png jpg jpeg md5 sha256";
+const LEAF_SUFFIXES: &str = "csv tsv psv txt md log json xml html pdf doc docx png jpg jpeg md5 sha256";
 
 pub trait Receiver {
+    /// False passes over the member as if it were not there.
+    fn wants(&mut self, _member: &Member) -> Result<bool> {
+        Ok(true)
+    }
+
     fn member(&mut self, member: &Member, bytes: &mut dyn Read) -> Result<()>;
 
     fn skipped(&mut self, member: &Member) -> Result<()>;
@@ -144,6 +149,10 @@ impl<'a> Walk<'a> {
             Action::Archive(archive) => self.spooled(&mut input, level, |file, level| {
                 self.seek_entries(file, wrapping, archive, &Scope::All, level, receiver)
             }),
+            Action::Refusal(_) if !receiver.wants(&level.member)? => {
+                self.count_match(level);
+                Ok(())
+            }
             Action::Refusal(cure) => self.refuse_document(wrapping.name, *cure, level),
         }
     }
@@ -216,7 +225,7 @@ impl<'a> Walk<'a> {
     }
 
     fn text(&self, bytes: &mut dyn Read, level: &Level, receiver: &mut dyn Receiver) -> Result<()> {
-        if !self.count_match(level) {
+        if !self.count_match(level) || !receiver.wants(&level.member)? {
             return Ok(());
         }
         if level.is_repeat {
@@ -299,6 +308,13 @@ impl<'a> Walk<'a> {
     }
 }
 
+/// Whether neither the table's globs nor the query want a member whose name says that it is no archive.
+fn is_unwanted_leaf(level: &Level, receiver: &mut dyn Receiver) -> Result<bool> {
+    let suffix = level.name.rsplit_once('.').map_or("", |(_, suffix)| suffix);
+    let is_leaf = LEAF_SUFFIXES.split(' ').any(|leaf| leaf.eq_ignore_ascii_case(suffix));
+    Ok(is_leaf && (level.verdict == Verdict::Unmatched || !receiver.wants(&level.member)?))
+}
+
 /// Call it only for a file or member of no bytes.
 pub fn refuse_empty_archive(name: &str, options: &Unwrapping) -> Result<()> {
     match archive_by_name(name) {
@@ -337,6 +353,10 @@ impl<'w> Entries<'w> {
         }
     }
 
+    fn is_zip(&self) -> bool {
+        self.inside.member.layers.last() == Some(&zip::ZIP.name)
+    }
+
     fn call_roll(&mut self, entry: &Entry) -> Result<Level> {
         let mut level = self.level_of(&entry.name);
         if self.walk.options.purpose == Purpose::Rows {
@@ -356,12 +376,8 @@ impl<'w> Entries<'w> {
     }
 
     /// Without its password we cannot look inside an entry for members that match, so its name must decide.
-    fn is_locked_leaf(&self, entry: &Entry, level: &Level) -> bool {
-        let suffix = entry.name.rsplit_once('.').map_or("", |(_, suffix)| suffix);
-        entry.is_encrypted
-            && self.walk.options.password.is_none()
-            && level.verdict == Verdict::Unmatched
-            && LEAF_SUFFIXES.split(' ').any(|leaf| leaf.eq_ignore_ascii_case(suffix))
+    fn is_locked_leaf(&mut self, entry: &Entry, level: &Level) -> Result<bool> {
+        Ok(entry.is_encrypted && self.walk.options.password.is_none() && is_unwanted_leaf(level, self.receiver)?)
     }
 
     fn finish(self, outcome: Result<()>, scope: &Scope) -> Result<()> {
@@ -388,7 +404,7 @@ impl Visitor for Entries<'_> {
             self.receiver.skipped(&level.member)?;
         } else if let Some(target) = &entry.link_target {
             self.check_hard_link(&level, target)?;
-        } else if self.is_locked_leaf(entry, &level) {
+        } else if self.is_locked_leaf(entry, &level)? {
             self.walk.count_match(&level);
         } else {
             self.wanted = Some(level);
@@ -399,7 +415,17 @@ impl Visitor for Entries<'_> {
     fn take(&mut self, bytes: &mut dyn Read) -> Result<()> {
         let Some(level) = &self.wanted else { return Ok(()) };
         let matched_before = self.walk.matched.get();
-        self.walk.unwrap(&mut self.walk.metered(bytes, &self.inside), level, self.receiver)?;
+        let mut input = Lookahead::new(self.walk.metered(bytes, &self.inside));
+        match input.peek(1).map_err(Error::from) {
+            // We look only to see whether it is an archive under a false name. In a zip, its damage is its own.
+            Err(error)
+                if error.kind == ErrorKind::Damage && self.is_zip() && is_unwanted_leaf(level, self.receiver)? =>
+            {
+                self.walk.count_match(level);
+            }
+            Err(error) => return Err(error),
+            Ok(_) => self.walk.unwrap(&mut input, level, self.receiver)?,
+        }
         // An inner archive that a glob names must hold a match too.
         if level.verdict == Verdict::Selected {
             self.walk.refuse_no_match_since(matched_before)?;

@@ -19,10 +19,9 @@ pub fn refuse_half_a_header(table: &Delimited, head: &Head) -> Result<()> {
             && filled_fields(head, record) >= (record.fields as usize).min(table.width)
     };
     let suspects = block.filled().next().into_iter().chain(block.filled().find(is_full));
-    for (number, record) in
-        suspects.filter(|&(number, record)| number >= head.first_data && table.takes(&head.syntax, block, record))
-    {
-        if !head.naming(table, record).field_of.is_empty() {
+    for (number, record) in suspects {
+        let would_be_row = number >= head.first_data && table.takes(&head.syntax, block, record);
+        if would_be_row && !head.naming(table, record).field_of.is_empty() {
             return Err(Error::data(format!(
                 "the record {} names some columns, but too few to be sure that it is a header. If it is, name the \
                  columns as it does or set skip.header.line.count to {}. If it is data, set decant.header to position",

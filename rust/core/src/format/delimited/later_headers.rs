@@ -91,10 +91,10 @@ fn probes(table: &Delimited, mapping: &Mapping) -> Vec<usize> {
     let names_make_bad_rows =
         !table.rules.spelling.is_lenient && !table.rules.dialect.ruled_header && !table.names.could_be_values();
     let mut is_probed = vec![true; mapping.width];
-    for column in (0..table.rules.columns.len())
-        .filter(|&column| names_make_bad_rows && is_typed(&table.rules.columns[column].kind))
-    {
-        mapping.field_of(column).into_iter().for_each(|field| is_probed[field] = false);
+    for (number, column) in table.rules.columns.iter().enumerate() {
+        if let Some(field) = mapping.field_of(number) {
+            is_probed[field] &= !(names_make_bad_rows && is_typed(&column.kind));
+        }
     }
     let typed = is_probed.iter().filter(|&&is_probed| !is_probed).count();
     if mapping.width < 2 || typed >= ENOUGH_TYPED_FIELDS {

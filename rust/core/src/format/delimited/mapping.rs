@@ -58,7 +58,6 @@ impl Mapping {
             let reader = table.rules.reader(syntax, column);
             let value = reader.try_read(field);
             trial.all_are_good &= value.is_ok();
-
             trial.has_typed_value |= is_typed(reader.kind) && matches!(value, Ok(Some(_)));
         }
         trial

@@ -10,8 +10,7 @@ use super::search::{Found, Halt, search};
 use super::sort::{Sorter, Unsorted};
 use crate::batch::Sink;
 use crate::charset::Charset;
-use crate::error::Result;
-use crate::error::shown;
+use crate::error::{Result, shown};
 use crate::format::fields::{FieldReader, FieldRules, check, fill};
 use crate::format::layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Sorted};
 use crate::format::problems::{Problem, Problems};
@@ -74,23 +73,11 @@ impl Settled {
     }
 
     /// A value is lost under a blank label, or where `decant.ragged` cuts a record.
-    fn check_all_fields(&self, block: Block, rows: &[Record]) -> std::result::Result<(), Refusal> {
-        for &record in rows {
-            let unread = self.unread_fields.iter().copied().chain(self.mapping.width..record.fields as usize);
-            if let Some(value) = unread
-                .filter_map(|field| block.field_if_any(record, field))
-                .find(|value| !is_blank(&self.framing.syntax.text_of(value)))
-            {
-                let broken = self
-                    .table
-                    .text
-                    .promises
-                    .broken(Promise::AllFields, || format!("no column takes the value {}", shown(value)));
-                return broken
-                    .map_err(|error| Refusal { offset: block.index.span(record).start, cause: error.to_string() });
-            }
-        }
-        Ok(())
+    fn check_all_fields(&self, block: Block, record: Record) -> Result<()> {
+        let unread = self.unread_fields.iter().copied().chain(self.mapping.width..record.fields as usize);
+        let mut values = unread.filter_map(|field| block.field_if_any(record, field));
+        let Some(lost) = values.find(|value| !is_blank(&self.framing.syntax.text_of(value))) else { return Ok(()) };
+        self.table.text.promises.broken(Promise::AllFields, || format!("no column takes the value {}", shown(lost)))
     }
 }
 
@@ -147,10 +134,12 @@ impl Layout for MemberLayout {
         let is_valid = self.settled.takes_any_bytes || simdutf8::basic::from_utf8(text).is_ok();
         self.sorter.sort(self.settled.guards(), Unsorted { text, index, is_valid }, sorted)?;
         let Settled { table, unread_fields, .. } = &self.settled;
-        if table.text.promises.watches(Promise::AllFields)
-            && (table.rules.spelling.is_ragged || !unread_fields.is_empty())
-        {
-            self.settled.check_all_fields(Block { text, index }, &sorted.rows)?;
+        let may_lose_values = table.rules.spelling.is_ragged || !unread_fields.is_empty();
+        if may_lose_values && table.text.promises.watches(Promise::AllFields) {
+            for &record in &sorted.rows {
+                let outcome = self.settled.check_all_fields(Block { text, index }, record);
+                outcome.map_err(|error| Refusal::at(index.span(record).start, error))?;
+            }
         }
         Ok(())
     }
@@ -178,13 +167,12 @@ impl Layout for MemberLayout {
         let is_row = |&(_, record): &(usize, Record)| {
             mapping.fits(footer, record) && mapping.try_values(table, &framing.syntax, footer, record).is_surely_data()
         };
-        if let Some((_, row)) = footer.filled().find(is_row).filter(|_| table.text.trailer.is_none()) {
-            // No table can require this one, so it cannot fail.
-            drop(
-                table.text.promises.broken(Promise::Footer, || {
-                    format!("the footer {} would be a good row", shown(footer.text_of(row)))
-                }),
-            );
+        if table.text.trailer.is_none()
+            && let Some((_, row)) = footer.filled().find(is_row)
+        {
+            let what = || format!("the footer {} would be a good row", shown(footer.text_of(row)));
+            let noted = table.text.promises.broken(Promise::Footer, what);
+            noted.map_err(|error| Refusal::at(footer.index.span(row).start, error))?;
         }
         footer.index.records.iter().try_for_each(|&record| self.settled.guards().refuse_swallowed_rows(footer, record))
     }

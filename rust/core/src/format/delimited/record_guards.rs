@@ -41,11 +41,9 @@ impl Guards<'_> {
             if let Some(field) = find(&|field| self.is_padded_quoted_string(field)) {
                 return Some(Fault::PaddedQuotes(field));
             }
-            if let Some(field) = self
-                .syntax
-                .escape()
-                .filter(|_| self.syntax.escape_style == EscapeStyle::Plain)
-                .and_then(|escape| find(&|field| self.has_letter_escape(field, escape)))
+            if self.syntax.escape_style == EscapeStyle::Plain
+                && let Some(escape) = self.syntax.escape()
+                && let Some(field) = find(&|field| self.has_letter_escape(field, escape))
             {
                 return Some(Fault::LetterEscape(field));
             }
@@ -89,8 +87,8 @@ impl Guards<'_> {
         };
         let mut rest = field;
         while let Some(at) = memchr::memchr(escape, rest) {
-            if matches!(rest.get(at + 1), Some(&letter @ (b'n' | b'r' | b't' | b'0')) if !is_delimiter(letter) && !is_null(&rest[at..]))
-            {
+            let is_letter = |&next: &u8| b"nrt0".contains(&next) && !is_delimiter(next);
+            if rest.get(at + 1).is_some_and(is_letter) && !is_null(&rest[at..]) {
                 return true;
             }
             rest = rest.get(at + 2..).unwrap_or_default();

@@ -95,11 +95,8 @@ impl Lines {
 fn push_value(value: Value, out: &mut Vec<u8>) {
     match value {
         Value::Text(text) => push_text(text, out),
-        Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
-            out.extend(itoa::Buffer::new().format(number as i64).bytes())
-        }
-        Value::Number(number) => out.extend(number.to_string().bytes()),
-        Value::Boolean(value) => out.extend(value.to_string().bytes()),
+        Value::Number(number) => push_number(number, out),
+        Value::Boolean(value) => out.extend_from_slice(if value { b"true" } else { b"false" }),
         Value::Serial { days: days @ 0.0..1.0, .. } | Value::Duration { days } => push_duration(days, out),
         Value::Serial { days, counts_from_1904 } => {
             match of_serial(days + if counts_from_1904 { DAYS_TO_1904 } else { 0.0 }) {
@@ -123,8 +120,31 @@ fn push_value(value: Value, out: &mut Vec<u8>) {
     }
 }
 
+/// The shortest digits that read back the same, and never an exponent.
+fn push_number(number: f64, out: &mut Vec<u8>) {
+    match number.abs() {
+        ..1e15 if number as i64 as f64 == number => {
+            out.extend_from_slice(itoa::Buffer::new().format(number as i64).as_bytes());
+        }
+        // Here `ryu` writes what the standard library would, only faster.
+        1e-4..1e15 => out.extend_from_slice(ryu::Buffer::new().format_finite(number).as_bytes()),
+        _ => out.extend_from_slice(number.to_string().as_bytes()),
+    }
+}
+
 fn push_text(text: &str, out: &mut Vec<u8>) {
+    let is_escaped = |byte: u8| matches!(byte, b'"' | b'\\' | b'\n' | b'\r');
     out.push(b'"');
+    // A fold has no early exit, and so compiles to SIMD.
+    if text.bytes().fold(false, |found, byte| found | is_escaped(byte)) {
+        push_escaped(text, out);
+    } else {
+        out.extend_from_slice(text.as_bytes());
+    }
+    out.push(b'"');
+}
+
+fn push_escaped(text: &str, out: &mut Vec<u8>) {
     for byte in text.bytes() {
         match byte {
             b'"' | b'\\' => out.extend([b'\\', byte]),
@@ -133,7 +153,6 @@ fn push_text(text: &str, out: &mut Vec<u8>) {
             _ => out.push(byte),
         }
     }
-    out.push(b'"');
 }
 
 fn push_duration(days: f64, out: &mut Vec<u8>) {

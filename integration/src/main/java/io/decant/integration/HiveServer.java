@@ -37,8 +37,12 @@ public final class HiveServer implements Engine {
     this.url = "jdbc:hive2://127.0.0.1:" + port + "/default";
     this.jar = jar;
     Path site = Paths.get("hive-site.xml").toAbsolutePath();
+    Configuration settings = settings(site.getParent(), port, own);
+    if ("llap".equals(own.get("hive.execution.mode"))) {
+      Llap.start(settings);
+    }
     try (OutputStream out = Files.newOutputStream(site)) {
-      settings(site.getParent(), port, own).writeXml(out);
+      settings.writeXml(out);
     }
     HiveConf.setHiveSiteLocation(site.toUri().toURL());
     if (own.get("hive.txn.manager") != null) {

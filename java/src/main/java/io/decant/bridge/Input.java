@@ -2,6 +2,7 @@ package io.decant.bridge;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.function.Predicate;
 
 /** A file for the native code to read. Its small reads become few, large ones of the storage. */
 public abstract class Input extends Origin {
@@ -16,11 +17,27 @@ public abstract class Input extends Origin {
   private long heldEnd;
 
   private byte[] held = new byte[0];
+  private Predicate<String> memberFilter;
 
   protected Input(String path, long size, long modified) {
     this.path = path;
     this.size = size;
     this.modified = modified;
+  }
+
+  /** Has a reader pass over the members whose paths fail this. Null lets all through. */
+  public final void filterMembers(Predicate<String> filter) {
+    memberFilter = filter;
+  }
+
+  /** Called by native code. */
+  final boolean filtersMembers() {
+    return memberFilter != null;
+  }
+
+  /** Called by native code. */
+  final boolean wantsMember(String member) {
+    return memberFilter == null || memberFilter.test(member);
   }
 
   /** Reads some bytes at a position, or returns -1 at the end of the file. */

@@ -49,6 +49,10 @@ public final class TableSpec {
     return new TableSpec(columns, own, site, archivePassword, temporaryFolder);
   }
 
+  public boolean hasColumn(String name) {
+    return columns != null && columns.contains("`" + name + "` ");
+  }
+
   /** Refuses a bad property or column. */
   public void validate() throws IOException {
     Native.validate(this);

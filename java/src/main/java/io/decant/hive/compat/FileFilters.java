@@ -2,6 +2,7 @@ package io.decant.hive.compat;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -27,17 +28,19 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectIn
 import org.apache.hadoop.io.Text;
 
 /**
- * Tries a query's conditions on {@code decant_file} before any file is opened. Hive filters the
- * rows again, so it is enough to catch some. A task's plan has the filter, and a fetch's job has it
- * under {@code hive.optimize.index.filter} ({@code HiveInputFormat.pushFilters}). Tested on Hive
- * 3.1.
+ * Tries a query's conditions on {@code decant_file} and {@code decant_member} before what they
+ * exclude is opened. Hive filters the rows again, so it is enough to catch some. A task's plan has
+ * the filter, and a fetch's job has it under {@code hive.optimize.index.filter} ({@code
+ * HiveInputFormat.pushFilters}). Tested on Hive 3.1.
  */
 public final class FileFilters {
-  private static final String COLUMN = "decant_file";
+  private static final String FILE = "decant_file";
+  public static final String MEMBER = "decant_member";
+  private static final List<String> COLUMNS = Arrays.asList(FILE, MEMBER);
 
   private final QueryPlan plan;
   private final ExprNodeDesc ofFetch;
-  private final Map<ExprNodeDesc, List<Predicate<Path>>> compiled = new IdentityHashMap<>();
+  private final Map<ExprNodeDesc, List<Condition>> compiled = new IdentityHashMap<>();
 
   public FileFilters(QueryPlan plan, Configuration job) {
     this.plan = plan;
@@ -53,61 +56,81 @@ public final class FileFilters {
   }
 
   public boolean accept(Path file) throws IOException {
-    ExprNodeDesc filter = plan.exists() ? plan.filterOf(file) : ofFetch;
-    return filter == null
-        || compiled.computeIfAbsent(filter, FileFilters::compile).stream()
-            .allMatch(condition -> condition.test(file));
+    return conditionsOf(file).stream()
+        .allMatch(condition -> condition.needsMember || condition.holds(file, null));
   }
 
-  private static List<Predicate<Path>> compile(ExprNodeDesc filter) {
-    List<Predicate<Path>> conditions = new ArrayList<>();
+  /** Null if no condition is on members. */
+  public Predicate<String> ofMembers(Path file) throws IOException {
+    List<Condition> conditions = conditionsOf(file);
+    if (conditions.stream().noneMatch(condition -> condition.needsMember)) {
+      return null;
+    }
+    return member -> conditions.stream().allMatch(condition -> condition.holds(file, member));
+  }
+
+  private List<Condition> conditionsOf(Path file) throws IOException {
+    ExprNodeDesc filter = plan.exists() ? plan.filterOf(file) : ofFetch;
+    return filter == null
+        ? Collections.emptyList()
+        : compiled.computeIfAbsent(filter, FileFilters::compile);
+  }
+
+  private static List<Condition> compile(ExprNodeDesc filter) {
+    List<Condition> conditions = new ArrayList<>();
     if (FunctionRegistry.isOpAnd(filter)) {
       filter.getChildren().forEach(part -> conditions.addAll(compile(part)));
-    } else if (needsOnlyTheFile(filter)
-        && filter.getCols() != null
-        && !filter.getCols().isEmpty()) {
-      conditions.add(evaluator(filter));
+    } else if (needsOnlyPaths(filter) && filter.getCols() != null && !filter.getCols().isEmpty()) {
+      conditions.add(new Condition(filter));
     }
     return conditions;
   }
 
-  private static boolean needsOnlyTheFile(ExprNodeDesc node) {
+  private static boolean needsOnlyPaths(ExprNodeDesc node) {
     if (node instanceof ExprNodeGenericFuncDesc) {
       boolean isSteady =
           FunctionRegistry.isDeterministic(((ExprNodeGenericFuncDesc) node).getGenericUDF());
-      return isSteady && node.getChildren().stream().allMatch(FileFilters::needsOnlyTheFile);
+      return isSteady && node.getChildren().stream().allMatch(FileFilters::needsOnlyPaths);
     }
     boolean isOurs =
         node instanceof ExprNodeColumnDesc
             && !((ExprNodeColumnDesc) node).getIsPartitionColOrVirtualCol();
     return node instanceof ExprNodeConstantDesc
-        || isOurs && ((ExprNodeColumnDesc) node).getColumn().equals(COLUMN);
+        || isOurs && COLUMNS.contains(((ExprNodeColumnDesc) node).getColumn());
   }
 
-  /** A condition that fails here is left to Hive, which may never come to try it. */
-  private static Predicate<Path> evaluator(ExprNodeDesc condition) {
-    try {
-      ExprNodeEvaluator<?> evaluator = ExprNodeEvaluatorFactory.get(condition);
+  private static final class Condition {
+    final boolean needsMember;
+    private final ExprNodeDesc expression;
+    private ExprNodeEvaluator<?> evaluator;
+    private PrimitiveObjectInspector result;
+
+    Condition(ExprNodeDesc expression) {
+      // A copy, because an operator may be running the plan's own functions.
+      this.expression = expression.clone();
+      needsMember = expression.getCols().contains(MEMBER);
+    }
+
+    /** A condition that fails here is left to Hive, which may never come to try it. */
+    boolean holds(Path file, String member) {
+      try {
+        if (result == null) {
+          prepare();
+        }
+        Object[] row = {new Text(file.toString()), member == null ? null : new Text(member)};
+        return Boolean.TRUE.equals(result.getPrimitiveJavaObject(evaluator.evaluate(row)));
+      } catch (HiveException | RuntimeException e) {
+        return true;
+      }
+    }
+
+    private void prepare() throws HiveException {
+      ObjectInspector text = PrimitiveObjectInspectorFactory.writableStringObjectInspector;
       ObjectInspector row =
           ObjectInspectorFactory.getStandardStructObjectInspector(
-              Collections.singletonList(COLUMN),
-              Collections.singletonList(
-                  PrimitiveObjectInspectorFactory.writableStringObjectInspector));
-      PrimitiveObjectInspector result = (PrimitiveObjectInspector) evaluator.initialize(row);
-      return file -> holds(evaluator, result, file);
-    } catch (HiveException | RuntimeException e) {
-      return file -> true;
-    }
-  }
-
-  private static boolean holds(
-      ExprNodeEvaluator<?> evaluator, PrimitiveObjectInspector result, Path file) {
-    try {
-      return Boolean.TRUE.equals(
-          result.getPrimitiveJavaObject(
-              evaluator.evaluate(new Object[] {new Text(file.toString())})));
-    } catch (HiveException | RuntimeException e) {
-      return true;
+              COLUMNS, Arrays.asList(text, text));
+      evaluator = ExprNodeEvaluatorFactory.get(expression);
+      result = (PrimitiveObjectInspector) evaluator.initialize(row);
     }
   }
 }

@@ -36,15 +36,12 @@ import org.apache.hadoop.mapred.InputFormat;
  * anything stands against it.
  */
 public final class StandInVectorizer {
-  private final HiveConf conf;
+  private final HiveConf session;
   private final String format;
 
   public StandInVectorizer(Configuration session, String format) {
-    this.conf = new HiveConf((HiveConf) session);
+    this.session = (HiveConf) session;
     this.format = format;
-    if (!Decimal64.isSound()) {
-      conf.set("hive.vectorized.input.format.supports.enabled", "");
-    }
   }
 
   public void vectorize(List<? extends Task<?>> roots) throws IOException, SemanticException {
@@ -91,6 +88,10 @@ public final class StandInVectorizer {
     // Its type is raw in Hive's own signature.
     @SuppressWarnings("rawtypes")
     Class<? extends InputFormat> real = partitions.iterator().next().getInputFileFormatClass();
+    HiveConf conf = new HiveConf(session);
+    if (!Decimal64.isSoundIn(scan, session)) {
+      conf.set("hive.vectorized.input.format.supports.enabled", "");
+    }
     TezWork alone = new TezWork("decant", conf);
     alone.add(scan);
     TezTask task = new TezTask();

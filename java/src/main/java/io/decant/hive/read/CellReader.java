@@ -4,6 +4,7 @@ import io.decant.bridge.Batch;
 import io.decant.hive.compat.Times;
 import io.decant.hive.table.Kind;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.serde2.io.ByteWritable;
 import org.apache.hadoop.hive.serde2.io.DoubleWritable;
@@ -32,7 +33,12 @@ final class CellReader {
 
   private final TypeInfo type;
   private final int scale;
-  private final Object target;
+  private Object target;
+
+  /** The items of a nested value cannot share a writable, so each takes the next of these. */
+  private final List<Object> writables = new ArrayList<>();
+
+  private int writablesInUse;
   private final Times times = Times.ofEngine();
 
   CellReader(TypeInfo type) {
@@ -40,23 +46,35 @@ final class CellReader {
     this.kind = Kind.of(type);
     this.items = kind.isNested() ? of(Kind.itemsOf(type)) : null;
     this.scale = Kind.scaleOf(type);
-    this.target =
-        kind.isNested()
-            ? null
-            : ReflectionUtils.newInstance(
-                PrimitiveObjectInspectorUtils.getTypeEntryFromPrimitiveCategory(
-                        ((PrimitiveTypeInfo) type).getPrimitiveCategory())
-                    .primitiveWritableClass,
-                null);
+    this.target = kind.isNested() ? null : newWritable();
+  }
+
+  private Object newWritable() {
+    return ReflectionUtils.newInstance(
+        PrimitiveObjectInspectorUtils.getTypeEntryFromPrimitiveCategory(
+                ((PrimitiveTypeInfo) type).getPrimitiveCategory())
+            .primitiveWritableClass,
+        null);
   }
 
   static CellReader[] of(List<TypeInfo> types) {
     return types.stream().map(CellReader::new).toArray(CellReader[]::new);
   }
 
-  /** The items of a nested value cannot share one. */
-  CellReader withOwnWritable() {
-    return new CellReader(type);
+  /** Reads one item of a nested value, which stands at this place on the tape. */
+  Object readItem(Batch batch, int at) {
+    if (writablesInUse == writables.size()) {
+      writables.add(newWritable());
+    }
+    target = writables.get(writablesInUse++);
+    return read(batch, batch.tape, at, 1);
+  }
+
+  private void freeWritables() {
+    writablesInUse = 0;
+    for (int i = 0; items != null && i < items.length; i++) {
+      items[i].freeWritables();
+    }
   }
 
   /**
@@ -78,7 +96,7 @@ final class CellReader {
     } else if (kind == Kind.DATE) {
       times.setDate(target, (int) cell);
     } else if (kind == Kind.DECIMAL) {
-      ((HiveDecimalWritable) target).setFromLongAndScale(cell, scale);
+      ((HiveDecimalWritable) target).deserialize64(cell, scale);
     } else if (kind == Kind.TIMESTAMP) {
       times.setTimestamp(target, cell, (int) cells[at + stride]);
     } else {
@@ -116,6 +134,7 @@ final class CellReader {
         ((BytesWritable) target).set(batch.bytes, start, length);
         return target;
       default:
+        freeWritables();
         return new TapeReader(batch, (int) cell).nested(this);
     }
   }

@@ -79,7 +79,8 @@ public final class SplitPlanner {
     FileFilters filters = new FileFilters(tables.plan, job);
     Map<TableSettings, List<FileStatus>> ofTable = new LinkedHashMap<>();
     for (FileStatus file : files) {
-      if (filters.accept(file.getPath())) {
+      // To another SerDe, decant_file is a column like any other.
+      if (readsWholeLines || filters.accept(file.getPath())) {
         ofTable.computeIfAbsent(tables.of(file.getPath()), table -> new ArrayList<>()).add(file);
       }
     }

@@ -6,6 +6,8 @@ import io.decant.bridge.NativeReader;
 import io.decant.bridge.TableSpec;
 import io.decant.hadoop.HadoopInput;
 import io.decant.hadoop.Site;
+import io.decant.hive.compat.FileFilters;
+import io.decant.hive.compat.QueryPlan;
 import java.io.IOException;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.RecordReader;
@@ -73,6 +75,9 @@ abstract class SplitReader<K, V> implements RecordReader<K, V> {
       forwardLog();
       TableSpec opened = Site.withAccess(table, job);
       input = new HadoopInput(split.getPath(), split.fileSize, split.modified, job, reporter);
+      if (table.hasColumn(FileFilters.MEMBER)) {
+        input.filterMembers(new FileFilters(new QueryPlan(job), job).ofMembers(split.getPath()));
+      }
       reader = new NativeReader(opened, input, split.part, selected, mostRows);
       lanes = reader.lanes();
     }

@@ -46,6 +46,6 @@ final class TapeReader {
       return nested(type);
     }
     at += type.kind.cells();
-    return type.withOwnWritable().read(batch, batch.tape, at - type.kind.cells(), 1);
+    return type.readItem(batch, at - type.kind.cells());
   }
 }

@@ -106,7 +106,7 @@ public final class VectorReader extends SplitReader<NullWritable, Writable> {
       HiveDecimalWritable[] values = ((DecimalColumnVector) vector).vector;
       int scale = ((DecimalColumnVector) vector).scale;
       for (int row = 0; row < rows; row++) {
-        values[row].setFromLongAndScale(cells[from + row], scale);
+        values[row].deserialize64(cells[from + row], scale);
       }
     } else if (vector instanceof TimestampColumnVector) {
       TimestampColumnVector timestamps = (TimestampColumnVector) vector;
