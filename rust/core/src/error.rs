@@ -111,6 +111,9 @@ pub fn raise(limit: &str) -> String {
 
 /// Spells out the characters that could move a cursor, forge a log line or reorder text.
 pub fn printable(text: &str) -> String {
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
@@ -134,6 +137,8 @@ pub fn shown(value: impl AsRef<[u8]>) -> String {
     const LONGEST: usize = 60;
     let value = value.as_ref();
     let text = String::from_utf8_lossy(&value[..value.len().min(4 * LONGEST + 4)]);
-    let start: String = text.chars().take(LONGEST).collect();
-    format!("'{}{}'", printable(&start), if start.len() < text.len() { "..." } else { "" })
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => ["'", &printable(&text[..end]), "...'"].concat(),
+        None => ["'", &printable(&text), "'"].concat(),
+    }
 }

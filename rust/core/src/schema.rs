@@ -39,7 +39,7 @@ impl Type {
     }
 
     pub fn is_nested(&self) -> bool {
-        self.separator_levels() > 0
+        matches!(self, Self::Array(_) | Self::Map(..) | Self::Struct(_) | Self::Union(_))
     }
 
     /// How many separators a value of this type needs below the field's own.

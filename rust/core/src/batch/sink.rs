@@ -94,6 +94,7 @@ impl Lane<'_> {
 
 impl Store<'_> {
     /// A cell for these bytes, which are copied only if they are not part of the text.
+    #[inline]
     pub fn bytes(&mut self, bytes: &[u8]) -> Cell {
         if self.text.as_ptr_range().contains(&bytes.as_ptr()) {
             return Some([span(bytes.as_ptr().addr() - self.text.as_ptr().addr(), bytes.len()), 0]);

@@ -69,12 +69,14 @@ impl<'a> Tape<'a> {
     }
 
     /// A size or a tag.
+    #[inline]
     pub fn number(&mut self) -> usize {
         self.at += 1;
         self.view.tape[self.at - 1] as usize
     }
 
     /// The next item. A nested one has no cells: its own items come next.
+    #[inline]
     pub fn item(&mut self, kind: &Type) -> Cell {
         if self.number() == 0 {
             return None;

@@ -40,6 +40,7 @@ fn have_same_items(kind: &Type, one: &mut Tape, other: &mut Tape) -> bool {
         }
 }
 
+#[inline(always)]
 fn is_same_item(kind: &Type, one: &mut Tape, other: &mut Tape) -> bool {
     match (one.item(kind), other.item(kind)) {
         (Some(_), Some(_)) if kind.is_nested() => have_same_items(kind, one, other),

@@ -24,12 +24,8 @@ fn random_tables_read_the_same_on_both_paths() {
         let random = &mut Rng::with_seed(seed);
         let kinds: Vec<_> = (0..random.usize(1..=5)).map(|_| pick(random, KINDS)).collect();
         let columns = |kinds: &[&str]| {
-            ["v", "w", "x", "y", "z"]
-                .iter()
-                .zip(kinds)
-                .map(|(name, kind)| format!("{name} {kind}"))
-                .collect::<Vec<_>>()
-                .join(",")
+            let columns = ["v", "w", "x", "y", "z"].iter().zip(kinds).map(|(name, kind)| format!("{name} {kind}"));
+            columns.collect::<Vec<_>>().join(",")
         };
         let dialect = pick(random, &["csv", "csv", "hive", "hive", "excel", "ssis", "bcp", "polybase"]);
         let writing =

@@ -80,7 +80,7 @@ pub fn next_record(
                     return Step::Incomplete;
                 }
                 let end = syntax.end_length(rest);
-                let separator = if rest.starts_with(syntax.separator()) { syntax.separator().len() } else { 0 };
+                let separator = syntax.separator_length(rest);
                 if separator == 0 && end == 0 && !rest.is_empty() {
                     at += if syntax.escapes_next(rest) { 2 } else { 1 };
                     continue;
@@ -107,6 +107,28 @@ pub fn next_record(
             }
         }
     }
+}
+
+/// Runs to the end of a record as `next_record` does, for a caller that needs no fields. It jumps over those in which
+/// nothing can happen, since a wrong guess at a seam may take megabytes of quoted prose for fields.
+pub fn record_end(syntax: &Syntax, excerpt: Excerpt, at: usize, state: State) -> Step {
+    let has_simple_fields =
+        syntax.separator().len() == 1 && !(syntax.has_runs || syntax.is_spaced || syntax.pads_quotes);
+    let is_among_fields = match state {
+        State::RecordStart => syntax.comment.is_empty(),
+        State::FieldStart | State::Unquoted => true,
+        State::Quoted | State::Comment => false,
+    };
+    if has_simple_fields && is_among_fields && !syntax.forces_general_path {
+        let rest = excerpt.bytes.get(at..).unwrap_or_default();
+        let line = &rest[..syntax.find_end(rest).unwrap_or(rest.len())];
+        let plain = syntax.find_quote_or_escape(line, &syntax.quote).unwrap_or(line.len());
+        // Far enough back to see a separator before a quote, a BOM before that, or half of a record end.
+        if let Some(jump @ 1..) = plain.checked_sub(syntax.lookahead()) {
+            return next_record(syntax, excerpt, at + jump, State::Unquoted, |_| {});
+        }
+    }
+    next_record(syntax, excerpt, at, state, |_| {})
 }
 
 /// The length of a quoted field's rest, with its closing quote.

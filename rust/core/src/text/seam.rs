@@ -5,7 +5,7 @@
 //! true reader would fail: at a record above the size limit, or a quote that never closes. If all that are left
 //! reach the same record start, that is the answer. If not, the proof starts again further back.
 
-use super::plain::{State, Step, next_record};
+use super::plain::{State, Step, record_end};
 use super::syntax::Syntax;
 use super::window::{CHUNK, Side, Window};
 use crate::charset;
@@ -135,7 +135,7 @@ impl Seam<'_> {
                     }
                     continue;
                 }
-                match next_record(self.syntax, text, at, run.state, |_| {}) {
+                match record_end(self.syntax, text, at, run.state) {
                     Step::Record { next, .. } if next - at <= longest => {
                         runs.insert(Run { offset: base + next as u64, state: State::RecordStart });
                     }

@@ -136,10 +136,16 @@ impl Syntax {
         [separator, end, closing, UTF8_BOM.len(), self.comment.len()].into_iter().max().unwrap_or(0)
     }
 
+    /// The length of the separator that `text` starts with, or zero.
+    #[inline]
+    pub fn separator_length(&self, text: &[u8]) -> usize {
+        if starts_with(text, &self.separator) { self.separator.len() } else { 0 }
+    }
+
     /// The length of the record end that `text` starts with, or zero.
     pub fn end_length(&self, text: &[u8]) -> usize {
         match (&self.end, text) {
-            (Some(end), _) if text.starts_with(end) => end.len(),
+            (Some(end), _) if starts_with(text, end) => end.len(),
             (None, [b'\r', b'\n', ..]) => 2,
             (None, [b'\r', ..]) => usize::from(!self.lone_cr_is_data),
             (None, [b'\n', ..]) => 1,
@@ -209,7 +215,7 @@ impl Syntax {
 
     #[inline]
     pub fn is_quoted(&self, field: &[u8]) -> bool {
-        !self.quote.is_empty() && field.starts_with(&self.quote)
+        starts_with(field, &self.quote)
     }
 
     /// Whether this may stand between a closing quote and the field's end.
@@ -267,6 +273,12 @@ impl Syntax {
         let is_plain = self.find_quote_or_escape(field, &self.quote).is_none();
         if !is_plain && self.unquote(field, Escapes::Drop, &mut text) { text.into() } else { field.into() }
     }
+}
+
+/// False for an empty delimiter. They are so short that a call to compare them would cost more than this loop.
+#[inline(always)]
+fn starts_with(text: &[u8], delimiter: &[u8]) -> bool {
+    (1..=text.len()).contains(&delimiter.len()) && delimiter.iter().zip(text).all(|(wanted, found)| wanted == found)
 }
 
 /// The length of the repeats of `part` that `text` starts with.

@@ -8,6 +8,7 @@ use super::parser::Parser;
 use super::{lenient, scalar};
 use crate::batch::{Cell, Store};
 use crate::schema::Type;
+use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use std::hash::BuildHasher;
 
@@ -34,16 +35,25 @@ struct Splitter<'a, 's> {
 }
 
 /// Splits at the first separator of this level that is not escaped.
+#[inline(always)]
 fn split_once<'t>(parser: &Parser, text: &'t [u8], level: usize) -> (&'t [u8], Option<&'t [u8]>) {
     let separator = &parser.spelling.nesting[level][..];
+    let escape = parser.escape.unwrap_or(separator[0]);
     let mut at = 0;
-    while let Some(&byte) = text.get(at) {
-        if byte == separator[0] && (separator.len() == 1 || text[at..].starts_with(separator)) {
+    while let Some(plain) = text.get(at..).and_then(|rest| find_either(rest, separator[0], escape)) {
+        at += plain;
+        if text[at] == separator[0] && (separator.len() == 1 || text[at..].starts_with(separator)) {
             return (&text[..at], Some(&text[at + separator.len()..]));
         }
-        at += if Some(byte) == parser.escape { 2 } else { 1 };
+        at += if Some(text[at]) == parser.escape { 2 } else { 1 };
     }
     (text, None)
+}
+
+/// Most items are too short for `memchr` to pay for its call.
+#[inline(always)]
+fn find_either(text: &[u8], one: u8, other: u8) -> Option<usize> {
+    text.iter().position(|&byte| byte == one || byte == other)
 }
 
 /// The items of an ARRAY or MAP. Empty text has none.
@@ -80,12 +90,38 @@ impl Splitter<'_, '_> {
         }
     }
 
+    /// The cell of a string or an integer that means just what it says, as most items do.
+    #[inline(always)]
+    fn plain_item(&mut self, kind: &Type, text: &[u8]) -> Option<i64> {
+        let Parser { spelling, column, escape, .. } = *self.parser;
+        let may_be_null = text.first() == spelling.null.first();
+        if may_be_null || spelling.forces_general_path || escape.is_some_and(|escape| text.contains(&escape)) {
+            return None;
+        }
+        match kind {
+            Type::String if spelling.delims_replacement.is_none() => Some(self.store.bytes(text)?[0]),
+            Type::Int | Type::BigInt if !column.is_zoned() && matches!(text.len(), 1..=9) => {
+                text.iter().try_fold(0, |value, byte| Some(value * 10 + i64::from(char::from(*byte).to_digit(10)?)))
+            }
+            _ => None,
+        }
+    }
+
     /// Puts an item on the tape. Without text it is NULL.
+    #[inline(always)]
     fn push(&mut self, kind: &Type, text: Option<&[u8]>, level: usize) -> Result<Cell, Flaw> {
-        let start = self.tape().len();
-        if start > self.parser.spelling.most_tape_cells {
+        if self.tape().len() > self.parser.spelling.most_tape_cells {
             return Err(Flaw::Structure("It has too many items"));
         }
+        let Some(cell) = text.and_then(|text| self.plain_item(kind, text)) else {
+            return self.push_in_general(kind, text, level);
+        };
+        self.tape().extend([1, cell]);
+        Ok(Some([cell, 0]))
+    }
+
+    fn push_in_general(&mut self, kind: &Type, text: Option<&[u8]>, level: usize) -> Result<Cell, Flaw> {
+        let start = self.tape().len();
         // A nested item's own items follow its flag, so the flag comes before we know that it is not NULL.
         if kind.is_nested() {
             self.tape().push(1);
@@ -186,6 +222,7 @@ struct Keys {
 
 impl Keys {
     /// False if the key is not new.
+    #[inline]
     fn insert(&mut self, kind: &Type, key: [i64; 2], store: &Store) -> bool {
         let view = store.overflow.view(store.text);
         let is_same = |other: &[i64; 2]| view.scalar(kind, *other) == view.scalar(kind, key);
@@ -202,10 +239,8 @@ impl Keys {
                 table.insert_unique(hash(&first), first, hash);
             }
         }
-        let is_new = table.find(hash(&key), is_same).is_none();
-        if is_new {
-            table.insert_unique(hash(&key), key, hash);
-        }
-        is_new
+        let Entry::Vacant(place) = table.entry(hash(&key), is_same, hash) else { return false };
+        place.insert(key);
+        true
     }
 }

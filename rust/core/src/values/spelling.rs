@@ -35,6 +35,7 @@ pub struct Spelling {
     pub delims_replacement: Option<String>,
     /// As stock Hive: what cannot be read is NULL.
     pub is_lenient: bool,
+    pub forces_general_path: bool,
     /// A row or a STRUCT may have another number of fields than its type.
     pub is_ragged: bool,
     /// The last field of a row or a STRUCT takes any that follow it.
@@ -111,6 +112,7 @@ impl Spelling {
             is_lenient,
             is_ragged: properties.get(&RAGGED)?,
             last_takes_rest: properties.get(&LAST_TAKES_REST)? && is_lenient,
+            forces_general_path: false,
             most_tape_cells: most_tape_cells(properties.limit(&MEMORY_LIMIT)?),
         })
     }

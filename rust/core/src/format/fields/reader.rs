@@ -25,7 +25,8 @@ pub struct FieldRules {
 
 impl FieldRules {
     pub fn new(columns: &[Column], properties: &Properties, text: &TextOptions) -> Checked<Self> {
-        let spelling = Spelling::new(columns, properties, &text.charset, &*text.charsets, text.promises.clone())?;
+        let mut spelling = Spelling::new(columns, properties, &text.charset, &*text.charsets, text.promises.clone())?;
+        spelling.forces_general_path = text.forces_general_path;
         let trims = properties.get(&TRIM)? && !spelling.is_lenient;
         Ok(Self { columns: columns.into(), spelling, dialect: properties.dialect, trims, are_cells: false })
     }

@@ -14,6 +14,7 @@ pub fn wanted_sheets(listed: &[calamine::Sheet]) -> Vec<Sheet> {
         .collect()
 }
 
+#[inline(always)]
 pub fn put(lines: &mut Lines, place: (u32, u32), cell: &DataRef, counts_from_1904: bool) -> Result<()> {
     let value = match cell {
         DataRef::Empty => return Ok(()),
@@ -41,13 +42,16 @@ pub fn read_xlsx(file: &mut dyn ReadSeek, visitor: &mut dyn Visitor) -> Result<(
         if visitor.wants_sheet(&sheet)? {
             let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
             visitor.take_sheet(&mut text_of(|lines| {
-                match cells.next_cell_with_formula_metadata().map_err(damaged)? {
-                    Some(cell) if cell.formula.is_some() && cell.value == DataRef::Empty => {
-                        lines.put(cell.pos, NO_RESULT).map(|()| true)
+                // A cell is large enough that moving it out of its result would show.
+                match &cells.next_cell_with_formula_metadata() {
+                    Ok(Some(cell)) if cell.formula.is_some() && cell.value == DataRef::Empty => {
+                        lines.put(cell.pos, NO_RESULT)?
                     }
-                    Some(cell) => put(lines, cell.pos, &cell.value, counts_from_1904).map(|()| true),
-                    None => Ok(false),
+                    Ok(Some(cell)) => put(lines, cell.pos, &cell.value, counts_from_1904)?,
+                    Ok(None) => return Ok(false),
+                    Err(error) => return Err(damaged(error)),
                 }
+                Ok(true)
             }))?;
         }
     }

@@ -60,6 +60,7 @@ pub struct Lines {
 
 impl Lines {
     /// Both count from 0.
+    #[inline(always)]
     pub fn put(&mut self, (row, column): (u32, u32), value: Value) -> Result<()> {
         if row >= MOST_ROWS || column >= MOST_COLUMNS {
             return Err(damaged("a cell lies beyond the largest sheet"));
@@ -79,7 +80,7 @@ impl Lines {
 
     fn move_to(&mut self, column: u32) {
         let commas = column - self.next_column.map_or(0, |next| next - 1);
-        self.text.extend(std::iter::repeat_n(b',', commas as usize));
+        (0..commas).for_each(|_| self.text.push(b','));
     }
 
     fn end_row(&mut self) {
@@ -92,6 +93,7 @@ impl Lines {
     }
 }
 
+#[inline(always)]
 fn push_value(value: Value, out: &mut Vec<u8>) {
     match value {
         Value::Text(text) => push_text(text, out),
