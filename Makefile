@@ -78,7 +78,7 @@ test-hive: $(JAR) $(call classpaths,hive3 hive4 spark spark33 hadoop) .tools/dat
 	pytest
 
 # The cluster gets a network of its own, with only loopback, and no process of it outlives the tests.
-test-cluster: $(JAR) $(call classpaths,cluster) .tools/azurite.fetched
+test-cluster: $(JAR) $(call classpaths,cluster llap) .tools/azurite.fetched
 	timeout --signal KILL 20m unshare --map-root-user --net --uts --pid --fork --kill-child --mount-proc \
 	  pytest -s --tb=short integration/cluster
 

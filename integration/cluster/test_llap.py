@@ -16,7 +16,7 @@ ROWS = 60_000
 def hive(cluster, tmp_path_factory):
     home = tmp_path_factory.mktemp("llap")
     sites = ("--site", cluster / "cluster.xml", "--site", site_file(home, SETTINGS))
-    server = Server(home / "hive.log", "--on", "cluster", "--classpath", *sites)
+    server = Server(home / "hive.log", "--on", "llap", "--classpath", *sites)
     # Tez's master plans the splits, and is another JVM.
     with Session(server) as session:
         yield session

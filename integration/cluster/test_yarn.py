@@ -31,7 +31,7 @@ def table(server, tmp_path_factory):
     folder = place(tmp_path_factory.mktemp("landing"), files)
     with Session(server) as hive:
         hive(f"dfs -put {folder} /landing")
-        return hive.table("hdfs:///landing")
+        return hive.table("hdfs:///landing", properties={"quoteChar": '"'})
 
 
 @pytest.fixture

@@ -9,7 +9,9 @@ import re
 import subprocess
 
 import pytest
+import xlsxwriter
 from harness import JAR, JAVA, decant, packed, place, zipped
+from samples import workbook
 
 COLUMNS = ("--columns", "id INT, v STRING")
 
@@ -243,6 +245,8 @@ def test_inspect_takes_no_proof_from_another_exporter(tmp_path):
         ("1,a\n2,b,c\n3\n4,d\n", ["1|a|~", "2|b|c", "3|~|~", "4|d|~"]),
         ('id,v\n1,"a"\n2,"a 5" nail"\n3,"c,d"\n', ["1|a", '2|a 5" nail', "3|c,d"]),
         ('id,v\n1, "a"\n2,"b" \n', ["1|a", "2|b"]),
+        ('id,v\n1,"say \\"hi\\""\n2,"C:\\data\\new"\n', ['1|say "hi"', "2|C:\\data\\new"]),
+        ("id   v    \n---- -----\n   1 Ann B\n   2 Bo   \n\n(2 rows affected)\n", ["1|Ann B", "2|Bo"]),
         ("id#v#n\n1#a#2\n", ["1|a|2"]),
         ("Setting\n" * 25 + "id,v\n" + "1,a\n" * 40, ["1|a"] * 40),
         (
@@ -265,12 +269,42 @@ def test_inspect_writes_the_properties_that_read_a_file(hive, tmp_path, text, ro
         ("id,v\n1,Rome, Italy\n2,Oslo\n3,Bern\n", "decant.ragged"),
         ("city,n\nRome,1\nBern,2\nOslo", "decant.ragged"),
         ("1,a\n2,b,3\n3,c,4\n4,d,5\n", "taken for a title"),
+        ("# Exported 2024\nsku,n\n#100,5\nA200,6\nA300,7\n", "decant.comment"),
+        ("#Fields: n a b\n1 x y\n#Fields: n b a\n2 y x\n", "fields change"),
+        ("v,ref,n\na,1,10.00\nb,2,20.00\n,,30.00\n", "decant.footer.count=1"),
+        ("id,v,n\n1,a,10\n2,b,20\n,Total,31\nSource: us,,\n", "decant.footer.count=2"),
+        ("Instrument,XR-200\nSerial,12345\n\nTime,Value\n" + "1,2\n" * 9, "decant.header.count=4"),
     ],
 )
 def test_a_guess_that_could_lose_or_shift_values_needs_an_answer(hive, tmp_path, text, question):
     folder = place(tmp_path, {"t": text})
     assert question in decant("inspect", folder)[0]
     assert question in hive.error(f"CREATE EXTERNAL TABLE t STORED BY 'io.decant.hive.Decant' LOCATION '{folder}'")
+
+
+@pytest.mark.parametrize("names", [["sales_Jan_2024.csv"], ["sales_north.csv", "sales_south.csv"]])
+def test_inspect_picks_members_by_what_their_names_share(tmp_path, names):
+    place(tmp_path, {"d.zip": zipped(dict.fromkeys(names, "id,v\n1,a\n") | {"notes.txt": "See the sales\n"})})
+    assert re.search(r"'decant.members'='sales_[*_]+\.csv'", decant("inspect", "--ddl", tmp_path)[0])
+
+
+def test_inspect_counts_no_rows_of_one_member_as_the_titles_of_another(tmp_path):
+    place(tmp_path, {"a.csv": "Title,,\nSub,,\nv,a,b\nx,1,2\ny,3,4\n", "b.csv": "v,a,b\nz,5,6\nw,7,8\n"})
+    assert "could be data" in decant("inspect", tmp_path, status=1)[0]
+
+
+def test_a_sheet_has_stored_totals_and_errors_that_may_be_null(tmp_path):
+    rows = [["id", "n"], [1, 1.1], [2, 2.2], ["Total", 1.1 + 2.2]]
+    trailer = ("-p", "decant.trailer=^Total,(?<sum_n>.*)", "-p", "decant.require=scale", "-p", "decant.decimal.mark=,")
+    folder = place(tmp_path / "sum", {"a.xlsx": workbook(rows)})
+    assert len(decant("cat", "--json", "--columns", "id INT, n DECIMAL(9,2)", *trailer, folder)[0].splitlines()) == 2
+    with xlsxwriter.Workbook(tmp_path / "b.xlsx") as book:
+        sheet = book.add_worksheet(".NET")
+        sheet.write(0, 0, 1)
+        sheet.write_formula(0, 1, "=NA()", value="#N/A")
+    command = ("cat", "--json", "--columns", "id INT, n INT", tmp_path / "b.xlsx")
+    assert "decant.null.values" in decant(*command, status=1)[1]
+    assert decant(*command, "-p", "decant.null.values=#N/A")[0] == '["1",null]\n'
 
 
 def test_inspect_takes_fields_from_a_layout(hive, tmp_path):

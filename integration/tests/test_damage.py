@@ -29,6 +29,9 @@ def unprotected(name, data):
     if name == "tar":
         with tarfile.open(fileobj=BytesIO(data)) as archive:
             return {at for member in archive for at in range(member.offset_data, member.offset_data + member.size)}
+    if name == "snappy-frame":
+        # The type of its one chunk, which can turn into that of padding.
+        return {10}
     return set(range(len(data))) if name in WITHOUT_CHECKSUM else set()
 
 

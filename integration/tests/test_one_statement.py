@@ -78,7 +78,7 @@ def test_what_cannot_be_known_fails_the_statement(added, tmp_path):
 
 
 def test_a_given_trailer_may_sum_a_column_that_is_yet_to_be_found(added, tmp_path):
-    trailer = "TBLPROPERTIES ('decant.trailer'='^END,(?<sum_n>.*)')"
+    trailer = "TBLPROPERTIES ('decant.trailer'='^END,(?<sum_n>.*)', 'decant.column.n.null.values'='?')"
     table, sql = create(place(tmp_path, {"a.csv": "v,n\na,1\nb,2\nEND,3\n"}), properties=trailer)
     assert added.rows(f"{sql}; SELECT * FROM {table}") == ["a|1", "b|2"]
 

@@ -24,7 +24,7 @@ def test_the_published_jar_runs_the_demo_from_anywhere(tmp_path):
     out = subprocess.run(demo, cwd=tmp_path, stdout=subprocess.PIPE, text=True, check=True).stdout
     # How many rows of garbage stock Hive finds in an archive depends on the time stamps in it.
     right = [re.findall(r"(\d+) right of", text) for text in (out, (ROOT / "README.md").read_text())]
-    assert len(right[0]) == 18 and right[0] == right[1]
+    assert len(right[0]) == 22 and right[0] == right[1]
 
 
 def test_the_jar_carries_the_notices_of_its_dependencies():

@@ -54,6 +54,9 @@ impl Definition {
                 value.clear();
             }
         }
+        if self.properties().is_ok_and(|all| all.format == FormatName::Fixed && !all.is_given(&FIELDS.key)) {
+            own.push((FIELDS.key.name.into(), "1".into()));
+        }
         Self { columns: vec![Column::new("field", Type::String)], own, ..self.clone() }
     }
 

@@ -64,6 +64,11 @@ pub trait Layout: Send {
         Ok(false)
     }
 
+    /// Refuses a record that `decant.records` leaves out, if it seems to hold rows.
+    fn check_other_record(&self, _: Block, _: Record) -> std::result::Result<(), Refusal> {
+        Ok(())
+    }
+
     /// Refuses a footer that seems to hold rows.
     fn check_footer(&self, _footer: Block) -> std::result::Result<(), Refusal> {
         Ok(())

@@ -13,6 +13,9 @@ pub fn find(text: &str) -> Option<Vec<Range<usize>>> {
         .take(LINES_JUDGED)
         .map(|line| line.chars().collect())
         .collect();
+    if let Some(stretches) = lines.get(1).and_then(|line| of_rule(line)) {
+        return Some(stretches);
+    }
     let length = lines.iter().map(Vec::len).max()?;
     // Words that happen to be equally long are no layout. Padding is.
     let is_padded = |line: &Vec<char>| line.windows(2).any(|pair| pair == [' ', ' ']);
@@ -34,6 +37,14 @@ pub fn find(text: &str) -> Option<Vec<Range<usize>>> {
     };
     let edges: Vec<_> = [0].into_iter().chain(starts.map(edge_before)).chain([length]).collect();
     (edges.len() > 2).then(|| edges.windows(2).map(|pair| pair[0]..pair[1]).collect())
+}
+
+/// A line such as `---- ------` below the header draws each field.
+fn of_rule(line: &[char]) -> Option<Vec<Range<usize>>> {
+    let starts = (1..line.len()).filter(|&at| line[at - 1..=at] == [' ', '-']);
+    let edges: Vec<_> = [0].into_iter().chain(starts).chain([line.len()]).collect();
+    let is_rule = line.starts_with(&['-', '-']) && line.iter().all(|character| "- ".contains(*character));
+    (is_rule && edges.len() > 2).then(|| edges.windows(2).map(|pair| pair[0]..pair[1]).collect())
 }
 
 /// Whether it has the look of fixed-width text, whether or not its fields show.

@@ -5,10 +5,12 @@
 
 use super::labels::{Sheet, looks_typed};
 use crate::text::{Record, rows_affected};
-use crate::values::trim_spaces;
+use crate::values::{is_blank, trim_spaces};
 
 const FOOTER_WORDS: [&str; 6] = ["total", "trailer", "end of", "eof", "record count", "row count"];
 const MOST_FOOTNOTES: usize = 20;
+/// Among how many last records a row of totals is looked for.
+const TOTAL_SEARCH: usize = 6;
 
 #[derive(Clone, PartialEq)]
 pub struct Trailer {
@@ -22,8 +24,10 @@ pub struct Trailer {
 
 pub enum Guess {
     NoFooter,
-    /// With the last record's text.
-    Doubtful(String),
+    /// So many last records could be a footer, or rows.
+    Doubtful {
+        records: usize,
+    },
     Footer(Trailer),
 }
 
@@ -42,12 +46,41 @@ pub fn guess(sheet: Sheet, below: &[Record], rows: &[Record]) -> Guess {
     let has_word = starts_with_footer_word(&sheet.value(last, 0));
     let could_be_row = sheet.is_regular(last) && last.fields as usize == sheet.width;
     if could_be_row {
-        return if has_word { Guess::Doubtful(line.into()) } else { Guess::NoFooter };
+        let records = records_from_total(sheet, below).or(has_word.then_some(1));
+        return records.map_or(Guess::NoFooter, |records| Guess::Doubtful { records });
     }
     if !has_word && !counts_rows && footnotes == 0 {
         return Guess::NoFooter;
     }
+    if let Some(records) = records_from_total(sheet, below).filter(|&records| records > footnotes.max(1)) {
+        return Guess::Doubtful { records };
+    }
     Guess::Footer(Trailer { start: format!("^{}", regex::escape(start)), counts_rows, records: footnotes.max(1) })
+}
+
+/// How many records there are from a row of totals on. Such a row leaves a field blank that no row above it does, and
+/// has a word such as `Total` or the sum of a column. Look-alike: the last of the ids 1, 2 and 3.
+fn records_from_total(sheet: Sheet, below: &[Record]) -> Option<usize> {
+    let is_total = |&number: &usize| {
+        let (above, record) = (&below[..number], below[number]);
+        let is_blank_in = |record: Record, field| is_blank(&sheet.value(record, field));
+        let is_only_gap = |field| is_blank_in(record, field) && !above.iter().any(|&row| is_blank_in(row, field));
+        let tells = |field| starts_with_footer_word(&sheet.value(record, field)) || is_sum(sheet, above, record, field);
+        (0..sheet.width).any(is_only_gap) && (0..sheet.width).any(tells)
+    };
+    let first_candidate = below.len().saturating_sub(TOTAL_SEARCH).max(1);
+    (first_candidate..below.len()).find(is_total).map(|number| below.len() - number)
+}
+
+/// By digits alone, which serves for any marks as long as all amounts have equally many decimals.
+fn is_sum(sheet: Sheet, above: &[Record], record: Record, field: usize) -> bool {
+    let amount = |&record: &Record| {
+        let value = sheet.value(record, field);
+        let digits = value.iter().filter(|byte| byte.is_ascii_digit() || **byte == b'-');
+        digits.map(|&byte| char::from(byte)).collect::<String>().parse::<i64>().ok().map(i128::from)
+    };
+    let is_their_sum = |total| above.iter().map(amount).sum::<Option<i128>>() == Some(total);
+    above.len() > 1 && amount(&record).is_some_and(|total| total != 0 && is_their_sum(total))
 }
 
 fn leading_number(text: &str) -> Option<usize> {

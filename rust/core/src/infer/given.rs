@@ -65,6 +65,12 @@ impl Findings {
         self.properties.push((spelling(key).into(), value.into()));
     }
 
+    pub(super) fn add(&mut self, more: Self) {
+        self.properties.extend(more.properties);
+        self.notes.extend(more.notes);
+        self.questions.extend(more.questions);
+    }
+
     pub(super) fn unset(&mut self, key: &Key) {
         self.properties.retain(|(spelt, _)| key.names().all(|name| name != spelt));
     }

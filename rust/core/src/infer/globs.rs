@@ -4,6 +4,8 @@ use super::sample::Sample;
 use crate::wrapping::Selection;
 use std::collections::BTreeSet;
 
+const MONTHS: &str = "january february march april may june july august september october november december";
+
 pub struct Globs {
     /// `None` if the table's files are no archives.
     pub text: Option<String>,
@@ -19,13 +21,17 @@ pub fn choose(own: &[&Sample], others: &[&Sample]) -> Globs {
         let matches = matcher(globs);
         others.iter().any(|other| other.member.path.as_deref().is_none_or(&matches))
     };
-    let by_pattern = listed(names.iter().map(|name| with_any_number(name)));
-    let by_pattern = paths.iter().copied().all(matcher(&by_pattern)).then_some(by_pattern);
     let by_path = listed(paths.iter().map(|path| literal(path)));
-    let exact = by_pattern
-        .into_iter()
-        .chain([listed(names.iter().cloned()), by_path.clone()])
-        .find(|globs| !takes_others(globs));
+    // From the one that is likeliest to match next month's names.
+    let candidates = [
+        with_any_number(&with_any_middle(&names)),
+        listed(names.iter().map(|name| with_any_number(&with_any_month(name)))),
+        listed(names.iter().map(|name| with_any_number(name))),
+        listed(names.iter().cloned()),
+        by_path.clone(),
+    ];
+    let takes_all_own = |globs: &str| paths.iter().copied().all(matcher(globs));
+    let exact = candidates.into_iter().find(|globs| globs != "*" && takes_all_own(globs) && !takes_others(globs));
     Globs { takes_others: exact.is_none(), text: (!paths.is_empty()).then(|| exact.unwrap_or(by_path)) }
 }
 
@@ -40,6 +46,26 @@ fn literal(path: &str) -> String {
 
 fn listed(globs: impl Iterator<Item = String>) -> String {
     Vec::from_iter(globs.collect::<BTreeSet<_>>()).join(",")
+}
+
+/// `sales_north.csv` and `sales_south.csv` give `sales_*.csv`: the words that all start with, and their suffix.
+fn with_any_middle(names: &BTreeSet<String>) -> String {
+    let Some(first) = names.first().filter(|_| names.len() > 1) else { return "*".into() };
+    let mut starts = first.rmatch_indices(['_', '-', ' ', '.']).map(|(mark, _)| &first[..=mark]);
+    let start = starts.find(|start| names.iter().all(|name| name.starts_with(start))).unwrap_or_default();
+    let suffix = first.rfind('.').map_or("", |dot| &first[dot..]);
+    let end = if names.iter().all(|name| name.ends_with(suffix)) { suffix } else { "" };
+    format!("{start}*{end}")
+}
+
+fn with_any_month(name: &str) -> String {
+    let is_month =
+        |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(&word.to_lowercase()));
+    let replace = |piece: &str| {
+        let word = piece.trim_end_matches(|character: char| !character.is_alphabetic());
+        if is_month(word) { piece.replacen(word, "*", 1) } else { piece.into() }
+    };
+    name.split_inclusive(|character: char| !character.is_alphabetic()).map(replace).collect()
 }
 
 /// Numbered members are likely to get other numbers in the next delivery.

@@ -112,6 +112,19 @@ impl<'a> Sheet<'a> {
         below_title.or_else(mostly_filled).or(regular().next()).map(|number| self.judge(number))
     }
 
+    /// Another record that looks like a header and follows an empty row, as below an instrument's list of settings.
+    pub fn later_header(&self, first: usize) -> Option<usize> {
+        let records = self.records();
+        let is_other = |number: usize| self.block.text_of(records[number]) != self.block.text_of(records[first]);
+        let candidates = (first + 1..records.len().min(TITLE_SEARCH)).filter(|&number| {
+            self.block.is_empty_row(records[number - 1]) && self.is_regular(records[number]) && is_other(number)
+        });
+        candidates.take(HEADER_SEARCH).find(|&number| {
+            let Evidence { labels, values, .. } = self.evidence(number);
+            values == 0 && 2 * labels > self.width
+        })
+    }
+
     fn judge(&self, number: usize) -> Guess {
         let Evidence { labels, years, values, data_texts, names } = self.evidence(number);
         let (is_header, is_sure) = match (labels, values) {

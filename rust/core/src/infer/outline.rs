@@ -1,6 +1,6 @@
 //! Takes one member's sample apart: titles, header, data and footer.
 
-use super::comments::{has_comments, listed_names};
+use super::comments;
 use super::footer::{self, Trailer};
 use super::given::{Findings, Given};
 use super::labels::{Guess, Sheet, TITLE_SEARCH, is_missing, looks_typed};
@@ -44,9 +44,10 @@ impl<'a> Outline<'a> {
         if text.must_declare {
             findings.set(&CHARSET.key, &text.charset.name);
         }
-        if !given.has(&COMMENT.key) && has_comments(bytes) {
-            findings.set(&COMMENT.key, "#");
+        if !given.has(&COMMENT.key) {
+            comments::settle(bytes, &mut findings);
         }
+        let listed_names = comments::listed_names(bytes, &mut findings);
         let mut own = given.with(&findings.properties)?;
         if sample.member.is_sheet() {
             own = own.of_sheets()?;
@@ -54,7 +55,7 @@ impl<'a> Outline<'a> {
         let given = &own;
         let separator = announced.as_ref().map(|line| line.separator).or(given.delimited.separator.as_deref());
         let Shape { fit, cut_text } = Shape::find(given, Excerpt { bytes, reaches_end: sample.is_whole }, separator)?;
-        findings.properties.extend(fit.findings.properties);
+        findings.add(fit.findings);
         let mut outline = Self {
             sample,
             charset: format!("{}{}", text.charset.name, if text.has_bom { " with BOM" } else { "" }),
@@ -66,11 +67,11 @@ impl<'a> Outline<'a> {
             is_ragged: false,
             takes_any_width: given.delimited.rules.spelling.is_ragged,
             trailer: None,
-            findings: Findings { properties: findings.properties, ..fit.findings },
+            findings,
             text: cut_text.unwrap_or_else(|| bytes.into()),
             index: Index::default(),
             rows: Vec::new(),
-            listed_names: listed_names(bytes),
+            listed_names,
         };
         outline.scan();
         outline.allow_short_records(given);
@@ -80,7 +81,7 @@ impl<'a> Outline<'a> {
         }
         outline.take_rows(given, header);
         if header.is_none() && !given.has(&HEADER_COUNT.key) {
-            outline.account_for_titles();
+            outline.account_for_titles(given);
         }
         outline.drop_footer(given);
         outline.drop_spare_fields();
@@ -138,6 +139,12 @@ impl<'a> Outline<'a> {
         })
     }
 
+    /// For a note, as a regular expression would meet it.
+    fn shown(&self, given: &Given, record: Record) -> String {
+        let text = given.delimited.text_of(&self.syntax, self.sheet().block, record);
+        shown(String::from_utf8_lossy(&text).replace(char::from(CUT_MARK), " "))
+    }
+
     fn choose_header(&mut self, given: &Given) -> Option<usize> {
         let sheet = self.sheet();
         if given.has(&HEADER_COUNT.key) || !given.delimited.looks_for_names() {
@@ -145,8 +152,15 @@ impl<'a> Outline<'a> {
             return sheet.is_regular(*sheet.records().get(last_counted)?).then_some(last_counted);
         }
         let Guess { number, is_header, is_sure } = sheet.guess_header()?;
-        let record = String::from_utf8_lossy(sheet.block.text_of(sheet.records()[number]));
-        let record = shown(record.replace(char::from(CUT_MARK), " "));
+        let record = self.shown(given, sheet.records()[number]);
+        if let Some(later) = sheet.later_header(number) {
+            let later_record = self.shown(given, sheet.records()[later]);
+            self.findings.ask(format!(
+                "If the header is {later_record} and all above it is no data, add -p decant.header.count={}; otherwise {}.",
+                later + 1,
+                number + usize::from(is_header)
+            ));
+        }
         if !is_header {
             self.findings.note(format!(
                 "{record} is taken for data. If it is a header, add -p decant.header.count={}.",
@@ -206,20 +220,21 @@ impl<'a> Outline<'a> {
             |header| (0..self.width).map(|field| String::from_utf8_lossy(&sheet.value(header, field)).into()).collect();
         self.header = header.map(names);
         self.rows = rows;
-        self.skipped = skipped;
-        if is_ruled {
+        // Fixed-width text has no dialects, so there the count takes in the dashes.
+        self.skipped = skipped + usize::from(is_ruled && self.is_fixed);
+        if is_ruled && !self.is_fixed {
             self.findings.set(&DIALECT.key, "sqlcmd");
         }
     }
 
     /// Without a header, only its width sets a title apart, and a row that lacks its last fields is as narrow.
-    fn account_for_titles(&mut self) {
+    fn account_for_titles(&mut self, given: &Given) {
         let sheet = self.sheet();
         let titles = sheet.block.filled().take_while(|(number, _)| *number < self.skipped);
         let titles: Vec<_> = titles.map(|(_, title)| title).collect();
         let like_a_row = titles.iter().find(|title| title.fields > 1 && looks_typed(&sheet.value(**title, 0)));
         let Some(&example) = like_a_row.or(titles.first()) else { return };
-        let remark = format!("{} is taken for a title.", shown(sheet.block.text_of(example)));
+        let remark = format!("{} is taken for a title.", self.shown(given, example));
         if like_a_row.is_none() {
             return self.findings.note(remark);
         }
@@ -235,10 +250,11 @@ impl<'a> Outline<'a> {
         }
         let below = self.sheet().block.filled().filter(|(number, _)| *number >= self.skipped);
         let below: Vec<_> = below.map(|(_, record)| record).collect();
-        let count = if given.has(&FOOTER_COUNT.key) || given.has(&TRAILER.key) || self.is_fixed {
-            given.table.text.footer_count.max(given.has(&TRAILER.key).into())
+        let has_trailer = given.has(&TRAILER.key) || self.findings.value(&TRAILER.key).is_some();
+        let count = if given.has(&FOOTER_COUNT.key) || has_trailer || self.is_fixed {
+            given.table.text.footer_count.max(has_trailer.into())
         } else {
-            self.guess_footer_count(&below)
+            self.guess_footer_count(given, &below)
         };
         if let Some(first_dropped) = below.get(below.len().saturating_sub(count)) {
             self.rows.retain(|record| record.first < first_dropped.first);
@@ -246,17 +262,17 @@ impl<'a> Outline<'a> {
     }
 
     /// A record that could be a row is never dropped on a guess, and in a sheet any could.
-    fn guess_footer_count(&mut self, below: &[Record]) -> usize {
-        let last = match footer::guess(self.sheet(), below, &self.rows) {
+    fn guess_footer_count(&mut self, given: &Given, below: &[Record]) -> usize {
+        let count = match footer::guess(self.sheet(), below, &self.rows) {
             footer::Guess::NoFooter => return 0,
             footer::Guess::Footer(trailer) if !self.sample.member.is_sheet() => {
                 return self.trailer.insert(trailer).records;
             }
-            footer::Guess::Footer(_) => shown(self.sheet().block.text_of(below[below.len() - 1])),
-            footer::Guess::Doubtful(last) => shown(last),
+            footer::Guess::Footer(Trailer { records, .. }) | footer::Guess::Doubtful { records } => records,
         };
+        let first = self.shown(given, below[below.len() - count]);
         self.findings.ask(format!(
-            "If the last record {last} is a footer that every member has, add -p decant.footer.count=1; if it is a row, 0."
+            "If {first} starts a footer that every member has, add -p decant.footer.count={count}; if it is a row, 0."
         ));
         0
     }

@@ -163,6 +163,9 @@ impl<'a> Proposal<'a> {
             );
         }
         if let Some(text) = globs.text {
+            if !text.contains('*') && own.len() > 1 {
+                self.findings.note("decant.members lists the members one by one. Add to it when there are more.");
+            }
             self.findings.unset(&MEMBERS.key);
             self.findings.set(&MEMBERS.key, text);
         }
@@ -218,8 +221,9 @@ fn settle_header(headers: &Headers, names: &[String], members: &[Outline], found
         if members[0].header.is_some() && distinct_keys(&headers.texts).is_none() {
             found.note("A name in the header is blank or repeated, so fields go to columns by position.");
         }
-        if members[0].skipped > 0 {
-            found.set(&HEADER_COUNT.key, members[0].skipped.to_string());
+        // A larger count would take rows from the member that has the fewest titles.
+        if let Some(count @ 1..) = members.iter().map(|member| member.skipped).min() {
+            found.set(&HEADER_COUNT.key, count.to_string());
         }
         return;
     }

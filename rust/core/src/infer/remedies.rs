@@ -5,7 +5,7 @@
 
 use super::given::{Findings, Given};
 use super::outline::Outline;
-use crate::property::catalog::{DIALECT, HEADER, HEADER_COUNT, INNER_QUOTES, QUOTE, RAGGED, TRIM};
+use crate::property::catalog::{HEADER, HEADER_COUNT, INNER_QUOTES, QUOTE, RAGGED, TRIM};
 use crate::property::{Key, Pairs};
 
 pub struct Remedy {
@@ -17,7 +17,7 @@ pub struct Remedy {
 }
 
 /// From the one that changes least.
-pub static REMEDIES: [Remedy; 7] = [
+pub static REMEDIES: [Remedy; 6] = [
     Remedy { key: &TRIM.key, value: "true", assumption: "Spaces around fields are dropped", is_sure: true },
     Remedy {
         key: &QUOTE.key,
@@ -29,12 +29,6 @@ pub static REMEDIES: [Remedy; 7] = [
         key: &INNER_QUOTES.key,
         value: "bare",
         assumption: "Quotes inside a quoted field are taken for data",
-        is_sure: false,
-    },
-    Remedy {
-        key: &DIALECT.key,
-        value: "adf",
-        assumption: "A backslash is taken for data, except before a quote or a backslash",
         is_sure: false,
     },
     Remedy {
@@ -53,13 +47,17 @@ pub static REMEDIES: [Remedy; 7] = [
 ];
 
 impl Remedy {
-    /// `None` if the user has ruled it out. `first` is the table's first member as it was seen without the remedy.
-    pub fn properties(&self, given: &Given, first: &Outline) -> Option<Pairs> {
+    /// `None` if the user has ruled it out. The members are as they were seen without the remedy.
+    pub fn properties(&self, given: &Given, members: &[Outline]) -> Option<Pairs> {
         let mut findings = Findings::default();
         findings.set(self.key, self.value);
         // Without names, only a count drops the header.
         if self.key.name == HEADER.key.name && !given.has(&HEADER_COUNT.key) {
-            findings.set(&HEADER_COUNT.key, first.skipped.to_string());
+            let count = members[0].skipped;
+            if members.iter().any(|member| member.skipped != count) {
+                return None;
+            }
+            findings.set(&HEADER_COUNT.key, count.to_string());
         }
         (!given.has(self.key)).then_some(findings.properties)
     }

@@ -5,10 +5,10 @@ use super::given::{Findings, Given};
 use super::syntax::{self, Fit};
 use crate::error::{Error, Result};
 use crate::format::fixed::{Fixed, stretches};
-use crate::property::catalog::{FIELDS, FORMAT, RECORD_LENGTH};
+use crate::property::catalog::{FIELDS, FORMAT, RECORD_LENGTH, TRAILER};
 use crate::property::{FormatName, Properties};
 use crate::schema::{Column, Type};
-use crate::text::{Block, Excerpt, Index, Mark, scan};
+use crate::text::{Block, Excerpt, Index, Mark, rows_affected, scan};
 use std::ops::Range;
 
 /// Fixed-width records get this between their fields, so that all that follows can take them for delimited ones.
@@ -43,7 +43,10 @@ impl Shape {
         }
         let whole_text = String::from_utf8_lossy(text.bytes);
         if let Some(stretches) = columns::find(&whole_text) {
-            let findings = guessed_fields(&stretches);
+            let mut findings = guessed_fields(&stretches);
+            if whole_text.trim_end().lines().next_back().is_some_and(|last| rows_affected(last.as_bytes()).is_some()) {
+                findings.set(&TRAILER.key, r"^\((?<rows>\d+) row");
+            }
             let mut definition = given.definition.clone();
             definition.own.extend(findings.properties.clone());
             // The user's properties may be those of delimited text.

@@ -3,7 +3,7 @@
 use super::given::{Findings, Given};
 use crate::error::shown;
 use crate::property::Key;
-use crate::property::catalog::{ESCAPE, QUOTE, RECORD_END, SEPARATOR_RUNS};
+use crate::property::catalog::{DIALECT, ESCAPE, QUOTE, RECORD_END, SEPARATOR_RUNS, TRIM};
 use crate::text::{Block, Escapes, Excerpt, Index, Stop, Syntax, scan};
 use crate::values::datetime;
 use memchr::memmem;
@@ -123,10 +123,11 @@ impl Judge<'_> {
         {
             return Some(usual);
         }
-        let others: [(&Key, &str); 4] = [(&ESCAPE.key, "\\"), (&QUOTE.key, ""), (&QUOTE.key, "'"), (&QUOTE.key, "~")];
+        let others: [(&Key, &str); 5] =
+            [self.escaping(separator), (&TRIM.key, "true"), (&QUOTE.key, ""), (&QUOTE.key, "'"), (&QUOTE.key, "~")];
         // One broken row is no reason to take every other row's quotes for data.
-        let plausible = if usual.uses_quotes { &others[..1] } else { &others };
-        let fits = plausible.iter().filter_map(|(key, value)| {
+        let plausible = if usual.uses_quotes { &others[..2] } else { &others };
+        let fits = plausible.iter().filter(|(key, _)| !self.given.has(key)).filter_map(|(key, value)| {
             let mut findings = findings.clone();
             findings.set(key, *value);
             self.fit(&findings, separator)
@@ -135,6 +136,19 @@ impl Judge<'_> {
             (other.share, other.uses_quotes) > (best.share, best.uses_quotes) && other.width > 1
         };
         Some(fits.fold(usual, |best, other| if is_better(&other, &best) { other } else { best }))
+    }
+
+    /// An escape before any character would make `C:data` of `C:\data`. Data Factory's dialect keeps such a backslash.
+    fn escaping(&self, separator: &[u8]) -> (&'static Key, &'static str) {
+        let needs_escape = |next: &u8| b"\"\\\r\nN".contains(next) || separator.contains(next);
+        let mut rest = self.text.bytes;
+        while let Some(at) = memchr::memchr(b'\\', rest) {
+            if !rest.get(at + 1).is_none_or(needs_escape) && !self.given.has(&DIALECT.key) {
+                return (&DIALECT.key, "adf");
+            }
+            rest = rest.get(at + 2..).unwrap_or_default();
+        }
+        (&ESCAPE.key, "\\")
     }
 
     fn best(&self, findings: &Findings) -> Fit {

@@ -56,13 +56,14 @@ fn remedied<'a>(given: &Given, proposal: Proposal<'a>, typing: Typing) -> Result
     let Some(failed) = proposal.first_failure(given)? else { return Ok(proposal) };
     let samples: Vec<_> = proposal.members.iter().map(|member| member.sample).collect();
     let try_remedy = |remedy: &Remedy| {
-        let properties = remedy.properties(given, &proposal.members[0])?;
+        let properties = remedy.properties(given, &proposal.members)?;
         let given = given.with(&properties).ok()?;
         // One member is much quicker to try than all.
         passing_proposal(&given, &[failed], typing)?;
         let mut better = passing_proposal(&given, &samples, typing)?;
         remedy.tell(&properties, &mut better.findings);
-        Some(better)
+        // Any text reads as one column.
+        (better.columns.len() >= proposal.columns.len()).then_some(better)
     };
     let better = if proposal.members[0].is_fixed { None } else { REMEDIES.iter().find_map(try_remedy) };
     Ok(better.unwrap_or(proposal))

@@ -10,8 +10,7 @@ use crate::error::{Error, Result, shown};
 use crate::format::{Heading, Layout, Problem, Rows, Sorted};
 use crate::property::catalog::{MEMORY_LIMIT, OnError, Promise};
 use crate::schema::Role;
-use crate::text::Block;
-use crate::text::{Buffers, Records, Refusal, Stretch, Window};
+use crate::text::{Block, Buffers, Records, Refusal, Stretch, Window};
 use crate::values::{Flaw, most_tape_cells};
 use crate::wrapping::{Content, Member};
 use std::ops::Range;
@@ -98,7 +97,7 @@ impl MemberReader {
         self.sorted.rows.clear();
         self.sorted.problems.clear();
         self.trailer.iter_mut().for_each(|trailer| trailer.count_records(self.records.block()));
-        self.drop_other_records();
+        self.drop_other_records().map_err(|refusal| self.records.locator(content).error(refusal))?;
         let (text, index) = self.records.text_and_index();
         self.layout
             .sort(text, index, &mut self.sorted)
@@ -116,20 +115,24 @@ impl MemberReader {
         Ok(())
     }
 
-    fn drop_other_records(&mut self) {
+    fn drop_other_records(&mut self) -> std::result::Result<(), Refusal> {
         let options = &self.query.table.text;
         if options.records.is_none() {
-            return;
+            return Ok(());
         }
         let (text, index) = self.records.text_and_index();
-        let mut records = std::mem::take(&mut index.records);
+        let mut taken = Vec::with_capacity(index.records.len());
         let block = Block { text, index };
-        records.retain(|&record| {
-            let is_taken = options.takes(&self.layout.text_of(block, record));
-            self.counts.other_records += u64::from(!is_taken && !block.is_empty_row(record));
-            is_taken
-        });
-        index.records = records;
+        for &record in &index.records {
+            if options.takes(&self.layout.text_of(block, record)) {
+                taken.push(record);
+            } else if !block.is_empty_row(record) {
+                self.layout.check_other_record(block, record)?;
+                self.counts.other_records += 1;
+            }
+        }
+        index.records = taken;
+        Ok(())
     }
 
     /// Every column is checked, selected or not. Otherwise `sum(amount)` would take in the row `Total,,30`.

@@ -3,9 +3,11 @@
 use crate::batch::{Batch, Overflow, Store, View};
 use crate::error::{Error, Result, printable, shown};
 use crate::format::{Layout, Problems, Rows};
+use crate::property::catalog::Promise;
 use crate::schema::Type;
 use crate::table::Table;
 use crate::text::Block;
+use crate::values::number::Marks;
 use crate::values::print::{printed, push_decimal};
 use crate::values::{Parser, read_value};
 
@@ -80,11 +82,11 @@ impl Trailer {
 
     /// `rows` counts the bad ones too.
     pub fn check(&self, table: &Table, layout: &dyn Layout, footer: Block, rows: u64) -> Result<()> {
-        let last = footer.filled().next_back().map(|(_, record)| layout.text_of(footer, record));
         let mismatch = |found: String| {
             Error::data(format!("{found} decant.trailer. It may be cut short: ask the sender for a new copy"))
         };
-        let last = last.ok_or_else(|| mismatch("it has no record to match".into()))?;
+        let (_, record) = footer.filled().next_back().ok_or_else(|| mismatch("it has no record to match".into()))?;
+        let last = layout.text_of(footer, record);
         let groups = table.text.trailer.as_ref().and_then(|trailer| trailer.captures(&last));
         let groups = groups.ok_or_else(|| mismatch(format!("its last record {} does not match", shown(&last))))?;
         let claim = |group: &str| groups.name(group).map(|claim| claim.as_bytes());
@@ -97,26 +99,51 @@ impl Trailer {
                 )));
             }
         }
-        self.sums.iter().try_for_each(|sum| claim(&sum.group).map_or(Ok(()), |claim| sum.check(table, claim)))
+        let is_sheet = table.format.rules().is_some_and(|rules| rules.are_cells);
+        for (sum, text) in self.sums.iter().filter_map(|sum| Some((sum, claim(&sum.group)?))) {
+            // A text cell would stand in quotes.
+            let is_stored = is_sheet && footer.fields(record).any(|cell| cell == text);
+            sum.check(table, Claim { text, is_stored })?;
+        }
+        Ok(())
+    }
+}
+
+/// What a trailer gives as a sum.
+struct Claim<'a> {
+    text: &'a [u8],
+    /// It is a sheet's number, which has no marks but has the noise of binary fractions: 3.3000000000000003.
+    is_stored: bool,
+}
+
+impl Claim<'_> {
+    fn read(&self, parser: Parser, kind: &Type) -> Option<Total> {
+        let parser = if self.is_stored { Parser { marks: Marks::PLAIN, ..parser } } else { parser };
+        let text = match *kind {
+            Type::Decimal { scale, .. } if self.is_stored => {
+                let number: f64 = std::str::from_utf8(self.text).ok()?.parse().ok()?;
+                &format!("{number:.*}", usize::from(scale)).into_bytes()
+            }
+            _ => self.text,
+        };
+        let mut overflow = Overflow::default();
+        let cell = read_value(&parser, kind, text, &mut Store { text, overflow: &mut overflow }).ok()??;
+        let mut total = Total::default();
+        total.add(kind, cell, &overflow.view(text));
+        Some(total)
     }
 }
 
 impl Sum {
-    fn check(&self, table: &Table, claim: &[u8]) -> Result<()> {
+    fn check(&self, table: &Table, claim: Claim) -> Result<()> {
         // A sum outgrows the type of what it adds up.
         let (kind, scale) = match self.kind {
             Type::Float | Type::Double => (Type::Double, None),
             Type::Decimal { scale, .. } => (Type::Decimal { precision: 38, scale }, Some(scale)),
             _ => (Type::Decimal { precision: 38, scale: 0 }, Some(0)),
         };
-        let mut overflow = Overflow::default();
         let parser = table.format.rules().map(|rules| Parser::new(&rules.spelling, self.column, None));
-        let cell = parser.and_then(|parser| {
-            read_value(&parser, &kind, claim, &mut Store { text: claim, overflow: &mut overflow }).ok()?
-        });
-        let mut claimed = Total::default();
-        cell.into_iter().for_each(|cell| claimed.add(&kind, cell, &overflow.view(claim)));
-        if cell.is_some() && claimed.agrees_with(self.total) {
+        if parser.and_then(|parser| claim.read(parser, &kind)).is_some_and(|claimed| claimed.agrees_with(self.total)) {
             return Ok(());
         }
         let mut found = Vec::new();
@@ -125,9 +152,11 @@ impl Sum {
             None => found.extend(self.total.float.to_string().bytes()),
         }
         let name = printable(&table.columns[self.column].name);
+        let may_round = matches!(self.kind, Type::Decimal { .. }) && !table.text.promises.requires(Promise::Scale);
+        let rounding = if may_round { "If the column rounds their values, widen its scale. " } else { "" };
         Err(Error::data(format!(
-            "its trailer gives {} as the sum of {name}, but the rows add up to {}. {CURE}",
-            shown(claim),
+            "its trailer gives {} as the sum of {name}, but the rows add up to {}. {rounding}{CURE}",
+            shown(claim.text),
             String::from_utf8_lossy(&found)
         )))
     }

@@ -110,3 +110,26 @@ fn runs_of_separators_and_bare_quotes_read_in_splits() {
     );
     assert_rows_at_every_cut("id INT, v STRING", &[("line.delim", "LF")], "1,a\rb\r\n2,c\n", &["1|a\rb", "2|c"]);
 }
+
+#[test]
+fn a_required_header_has_no_row_counted_with_it() {
+    let properties = [("decant.require", "header"), ("decant.header.count", "2")];
+    assert_fails_at_every_cut(&properties, "id,amount\n1,2\n3,4\n", &["'1,2'", "decant.header.count"]);
+    for text in ["Title\nid,amount\n3,4\n", "id,amount\nno.,EUR\n3,4\n"] {
+        assert_rows_at_every_cut(COLUMNS, &properties, text, &["3|4.00"]);
+    }
+    let far_down = "Setting\n".repeat(25) + "amount,id\n4,3\n";
+    assert_rows(read(COLUMNS, &[properties[0], ("decant.header.count", "26")], far_down), &["3|4.00"]);
+}
+
+#[test]
+fn a_stray_quote_takes_no_row_into_a_record_of_another_kind() {
+    let properties = [("decant.records", r"^\d")];
+    assert_fails_at_every_cut(&properties, "1,2\nC,\"note\n3,4\nC,5 inch\"\n", &["quoteChar"]);
+    assert_rows_at_every_cut(COLUMNS, &properties, "1,2\nC,\"note\n3 of them\"\n", &["1|2.00"]);
+}
+
+#[test]
+fn a_cr_that_is_data_is_no_line_end() {
+    assert_fails_at_every_cut(&[("line.delim", "LF"), ("decant.require", "line.end")], "1,2\r\n3,4\r", &["line.end"]);
+}

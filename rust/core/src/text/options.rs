@@ -88,6 +88,15 @@ impl TextOptions {
         self.records.as_ref().is_none_or(|wanted| wanted.is_match(record.strip_prefix(UTF8_BOM).unwrap_or(record)))
     }
 
+    /// The bytes in which a record end can finish.
+    pub(super) fn line_end_bytes(&self) -> [u8; 2] {
+        match self.record_end.as_deref() {
+            Some([.., last]) => [*last; 2],
+            _ if self.lone_cr_is_data => *b"\n\n",
+            _ => *b"\r\n",
+        }
+    }
+
     /// The syntax of lines that have no fields, for a format to build on.
     pub fn line_syntax(&self) -> Syntax {
         let mut syntax = Syntax::of_lines(self.record_end.as_deref());

@@ -79,7 +79,6 @@ impl Window {
         let head = &head[..length];
         let charset = options.charset.of_member(head);
         let edge = |position| (position < u64::MAX).then_some(Edge { position, offset: None });
-        let line_end_bytes = options.record_end.as_ref().and_then(|end| end.last()).map_or(*b"\r\n", |&last| [last; 2]);
         let mut window = Self {
             buffers,
             held: 0..0,
@@ -92,7 +91,7 @@ impl Window {
             utf8_watch: (options.checks_charset && charset.is_legacy()).then(Utf8Watch::default),
             is_cut: cut.is_some(),
             is_literal: options.is_literal,
-            line_end_bytes,
+            line_end_bytes: options.line_end_bytes(),
             nul_is_data: options.nul_is_data,
             promises: options.promises.clone(),
             charset,

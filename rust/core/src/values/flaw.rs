@@ -1,6 +1,6 @@
 //! Why a text is not a value of its type, and the likeliest cure.
 
-use super::number::NumberFlaw;
+use super::number::{Marks, Number, NumberFlaw};
 use super::spaces::trim_spaces;
 use crate::error::shown;
 use crate::promise;
@@ -110,6 +110,9 @@ impl Flaw {
                 "Make the column STRING, or set serialization.null.format if it stands for NULL"
             }
             Self::Boolean => "Booleans are true/false, t/f, yes/no, y/n or 1/0. Make the column STRING",
+            Self::Date if Number::parse(text, Marks::PLAIN).is_ok() => {
+                "If it is a real date, set decant.date.format to its pattern, or to excel, seconds or millis for a count"
+            }
             Self::Date => {
                 "If it is a real date, set decant.date.format to its pattern, such as dd/MM/yyyy or MM/dd/yyyy"
             }

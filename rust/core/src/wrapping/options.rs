@@ -3,6 +3,7 @@
 use super::limits::Limits;
 use super::member::base_name;
 use super::never_data::{is_never_data, is_system_litter};
+use super::row::Sheet;
 use super::select::Selection;
 use crate::charset::{Charset, NameCharset};
 use crate::error::Result;
@@ -69,7 +70,16 @@ impl Unwrapping {
 
     /// `path` is the member's path through every archive, `name` its path in the innermost one.
     pub(super) fn judge(&self, path: &str, name: &str) -> Verdict {
-        if self.is_left_out(name) && !self.names(path, name) {
+        self.verdict(path, name, self.is_left_out(name))
+    }
+
+    /// A dot hides no sheet: `.NET` is a name like any other.
+    pub(super) fn judge_sheet(&self, path: &str, sheet: &Sheet) -> Verdict {
+        self.verdict(path, &sheet.name, sheet.is_hidden || self.is_left_out(sheet.name.trim_start_matches('.')))
+    }
+
+    fn verdict(&self, path: &str, name: &str, is_left_out: bool) -> Verdict {
+        if is_left_out && !self.names(path, name) {
             Verdict::NeverData
         } else if self.members.as_ref().is_none_or(|globs| globs.matches(path, name)) {
             Verdict::Selected
@@ -79,7 +89,7 @@ impl Unwrapping {
     }
 
     /// Whether a glob spells the member out.
-    pub(super) fn names(&self, path: &str, name: &str) -> bool {
+    fn names(&self, path: &str, name: &str) -> bool {
         self.members.as_ref().is_some_and(|globs| globs.names(path, name))
     }
 

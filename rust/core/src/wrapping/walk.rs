@@ -461,9 +461,7 @@ impl Visitor for Entries<'_> {
         self.walk.produce(self.inside.member.layers.len(), MEMBER_COST)?;
         let mut level = self.level_of(&sheet.name);
         let is_picked_whole = self.outside.member.path.is_some() && self.outside.verdict == Verdict::Selected;
-        if sheet.is_hidden && !self.walk.options.names(level.member.path.as_deref().unwrap_or_default(), &sheet.name) {
-            level.verdict = Verdict::NeverData;
-        }
+        level.verdict = self.walk.options.judge_sheet(level.member.path.as_deref().unwrap_or_default(), sheet);
         match level.verdict {
             Verdict::NeverData => self.receiver.skipped(&level.member)?,
             Verdict::Unmatched if !is_picked_whole => drop(self.walk.count_match(&level)),

@@ -120,7 +120,8 @@ impl<'a> Head<'a> {
     fn counted_header(&self, table: &Delimited) -> Option<Header> {
         let number = self.counted.checked_sub(1)?;
         let record = *self.index.records.get(number)?;
-        Some(Header { number, record, naming: self.naming(table, record), is_found_by_name: false })
+        let naming = self.naming(table, record);
+        Some(Header { number, record, is_found_by_name: table.names.is_header(&naming), naming })
     }
 
     /// The number of sqlcmd's line of dashes, which also shows a header whose names are not the table's.

@@ -162,6 +162,10 @@ impl Layout for MemberLayout {
         self.sorter.is_header_copy(self.settled.guards(), block, record)
     }
 
+    fn check_other_record(&self, block: Block, record: Record) -> std::result::Result<(), Refusal> {
+        self.settled.guards().refuse_rows_in_other_record(block, record)
+    }
+
     fn check_footer(&self, footer: Block) -> std::result::Result<(), Refusal> {
         let Settled { table, mapping, framing, .. } = &self.settled;
         let is_row = |&(_, record): &(usize, Record)| {

@@ -134,7 +134,7 @@ impl Delimited {
     }
 
     /// A record as its user sees it. A sheet's row is its cells between commas, without quotes.
-    pub(super) fn text_of<'t>(&self, syntax: &Syntax, block: Block<'t>, record: Record) -> Cow<'t, [u8]> {
+    pub fn text_of<'t>(&self, syntax: &Syntax, block: Block<'t>, record: Record) -> Cow<'t, [u8]> {
         if !self.rules.are_cells {
             return block.text_of(record).into();
         }

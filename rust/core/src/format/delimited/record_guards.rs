@@ -145,6 +145,24 @@ impl Guards<'_> {
         Ok(())
     }
 
+    /// The same where `decant.records` leaves out the record with the stray quote. Look-alike: a remark of two lines,
+    /// the second of which is no record of the wanted kind.
+    pub fn refuse_rows_in_other_record(&self, block: Block, other: Record) -> Result<(), Refusal> {
+        let text = block.text_of(other);
+        let is_row =
+            |line| self.table.text.takes(line) && self.try_unquoted(line).is_some_and(|trial| trial.all_are_good);
+        if self.table.quote.is_none() && self.has_quoted_line_break(block, other) && self.syntax.lines(text).any(is_row)
+        {
+            let cause = format!(
+                "decant.records leaves out {}, but its quotes take in a line that would be a good row. If the file has \
+                 no quoting, set quoteChar to ''; if it has, to '\"'",
+                shown(text)
+            );
+            return Err(Refusal { offset: block.index.span(other).start, cause });
+        }
+        Ok(())
+    }
+
     fn has_quoted_line_break(&self, block: Block, record: Record) -> bool {
         let is_quoted = |field: &[u8]| self.syntax.is_quoted(&field[self.syntax.quote_padding(field)..]);
         record.is_unusual && block.fields(record).any(|field| is_quoted(field) && self.syntax.find_end(field).is_some())

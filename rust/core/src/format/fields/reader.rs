@@ -76,6 +76,7 @@ impl FieldReader<'_> {
     fn read_cell(&self, field: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
         match field {
             [] => Ok(None),
+            [CELL_ERROR, ..] if self.parser.is_null_value(field) || field == self.table.spelling.null => Ok(None),
             [CELL_ERROR, ..] => Err(Flaw::Structure(
                 "The cell holds an error, or a formula without its result. Mend it and save the workbook again",
             )),

@@ -10,13 +10,16 @@ use crate::format::layout::{Cuts, Edge, Explanation, Format, Heading, Layout, So
 use crate::format::problems::{Problem, Problems};
 use crate::format::rows::Rows;
 use crate::property::catalog::Promise;
-use crate::text::{Block, Excerpt, Framing, Index, Record, Refusal};
+use crate::text::{Block, Excerpt, Framing, Index, Record, RecordLength, Refusal};
 use crate::values::is_blank;
 use std::ops::Range;
 use std::sync::Arc;
 
 impl Format for Fixed {
     fn lay_out(self: Arc<Self>, head: Excerpt, _: &Charset) -> Result<Option<Box<dyn Layout>>> {
+        if let Some(length) = &self.syntax.record_length {
+            refuse_line_ends(length, head)?;
+        }
         let Some(framing) = counted::framing(&self.text, self.syntax.clone(), head)? else { return Ok(None) };
         Ok(Some(Box::new(FixedLayout { offsets: vec![0; self.edges.len()], table: self, framing })))
     }
@@ -36,6 +39,22 @@ impl Format for Fixed {
     fn quote(&self) -> Option<&[u8]> {
         None
     }
+}
+
+/// `001⏎002⏎003⏎` is four records of 3, each more shifted than the last. Look-alikes: a record length that takes in the
+/// line end, and one line end after the last record.
+fn refuse_line_ends(length: &RecordLength, head: Excerpt) -> Result<()> {
+    let after_line = |text: &'_ [u8]| {
+        let end = length.end(text).offset;
+        [&b"\r\n"[..], b"\n"]
+            .into_iter()
+            .find(|line_end| text[end..].starts_with(line_end))
+            .map(|found| end + found.len())
+    };
+    if after_line(head.bytes).and_then(|second| after_line(&head.bytes[second..])).is_some() {
+        return Err(Error::data("a line end follows each record. Remove decant.record.length"));
+    }
+    Ok(())
 }
 
 struct FixedLayout {

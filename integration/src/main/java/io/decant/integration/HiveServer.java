@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hive.common.util.HiveVersionInfo;
 import org.apache.hive.jdbc.HiveDriver;
 import org.apache.hive.service.Service;
@@ -33,6 +34,8 @@ public final class HiveServer implements Engine {
     if (isHive3) {
       LoopbackRpcEngine.install();
     }
+    // Each Tez session names its metrics by its port, which a later one may get again.
+    DefaultMetricsSystem.setMiniClusterMode(true);
     int port = freePort();
     this.url = "jdbc:hive2://127.0.0.1:" + port + "/default";
     this.jar = jar;

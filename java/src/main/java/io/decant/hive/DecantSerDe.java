@@ -59,7 +59,8 @@ public final class DecantSerDe extends AbstractSerDe {
       Compactor.refuseCreation(table);
       settings = settingsOf(table, conf);
       // CREATE TABLE AS has no columns yet when Hive first looks.
-      (settings.schema.size() == 0 ? settings.specOfLines() : settings.spec()).validate();
+      boolean lacksColumns = settings.schema.size() == 0 || TableMaker.awaitsColumns(table);
+      (lacksColumns ? settings.specOfLines() : settings.spec()).validate();
       FetchJob.remember(
           conf, settings, partition == null ? null : partition.getProperty("location"));
       EmptyFolder.readInFetch(table.getProperty("location"), settings, conf);

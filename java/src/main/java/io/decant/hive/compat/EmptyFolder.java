@@ -6,6 +6,7 @@ import io.decant.bridge.NativeReader;
 import io.decant.hadoop.HadoopInput;
 import io.decant.hive.table.TableSettings;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -36,6 +37,9 @@ public final class EmptyFolder {
       try (NativeReader reader =
           new NativeReader(table.spec(), input, new byte[0], new boolean[table.schema.size()], 1)) {
         reader.read(new Batch());
+      } catch (IOException e) {
+        // Hive 4 would swallow a SerDeException here, and then trip over the SerDe.
+        throw new UncheckedIOException(e.getMessage(), e);
       }
     }
   }

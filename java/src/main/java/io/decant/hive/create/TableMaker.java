@@ -34,7 +34,8 @@ public final class TableMaker implements HiveMetaHook {
   }
 
   public static boolean awaitsColumns(Properties table) {
-    return table.getProperty(HANDLER) != null && table.getProperty("columns", "").isEmpty();
+    String columns = table.getProperty("columns", "");
+    return table.getProperty(HANDLER) != null && (columns.isEmpty() || columns.equals(PLACEHOLDER));
   }
 
   public static Schema placeholder() {
