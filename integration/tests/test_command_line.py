@@ -247,6 +247,7 @@ def test_inspect_takes_no_proof_from_another_exporter(tmp_path):
         ('id,v\n1, "a"\n2,"b" \n', ["1|a", "2|b"]),
         ('id,v\n1,"say \\"hi\\""\n2,"C:\\data\\new"\n', ['1|say "hi"', "2|C:\\data\\new"]),
         ("id   v    \n---- -----\n   1 Ann B\n   2 Bo   \n\n(2 rows affected)\n", ["1|Ann B", "2|Bo"]),
+        (",,\n,id,v\n,1,1.2.10\n,2,2.1.11\n", ["1|1.2.10", "2|2.1.11"]),
         ("id#v#n\n1#a#2\n", ["1|a|2"]),
         ("Setting\n" * 25 + "id,v\n" + "1,a\n" * 40, ["1|a"] * 40),
         (
@@ -288,6 +289,10 @@ def test_inspect_picks_members_by_what_their_names_share(tmp_path, names):
     assert re.search(r"'decant.members'='sales_[*_]+\.csv'", decant("inspect", "--ddl", tmp_path)[0])
 
 
+def test_inspect_counts_no_empty_rows(tmp_path):
+    assert "header.count" not in decant("inspect", "--ddl", place(tmp_path, {"a.csv": "\n,\n1,a\n2,b\n"}))[0]
+
+
 def test_inspect_counts_no_rows_of_one_member_as_the_titles_of_another(tmp_path):
     place(tmp_path, {"a.csv": "Title,,\nSub,,\nv,a,b\nx,1,2\ny,3,4\n", "b.csv": "v,a,b\nz,5,6\nw,7,8\n"})
     assert "could be data" in decant("inspect", tmp_path, status=1)[0]
@@ -307,8 +312,16 @@ def test_a_sheet_has_stored_totals_and_errors_that_may_be_null(tmp_path):
     assert decant(*command, "-p", "decant.null.values=#N/A")[0] == '["1",null]\n'
 
 
-def test_inspect_takes_fields_from_a_layout(hive, tmp_path):
-    place(tmp_path, {"layout.csv": "name,start,length,type\nid,1,2,INT\nv,3,3,STRING\n", "data/t": "01abc\n02de\n"})
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "name,start,length,type\nid,1,2,INT\nv,3,3,STRING\n",
+        "No;Field name;From;To;Data type\n1;id;1;2;int\n2;v;3;5;Char\n",
+        "id,0,2,INT\nv,2,3,\n",
+    ],
+)
+def test_inspect_takes_fields_from_a_layout(hive, tmp_path, layout):
+    place(tmp_path, {"layout.csv": layout, "data/t": "01abc\n02de\n"})
     tables, _ = created(hive, tmp_path / "data", "--layout", tmp_path / "layout.csv")
     assert (tables, hive.rows("SELECT * FROM t")) == ({"t": "id int, v string"}, ["1|abc", "2|de"])
 

@@ -27,7 +27,7 @@ pub struct Arguments {
     /// The table's name, or the start of each name if there are several [default: from the file's name]
     #[arg(long, value_name = "NAME")]
     table: Option<String>,
-    /// For fixed-width text: a CSV of each field's name, start, length and optionally type
+    /// For fixed-width text: a CSV of each field's name, start, length or end, and optionally type
     #[arg(long, value_name = "FILE")]
     layout: Option<String>,
     #[command(flatten)]

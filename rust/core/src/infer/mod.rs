@@ -13,6 +13,7 @@ mod given;
 mod globs;
 mod grouping;
 mod identifiers;
+mod keys;
 mod labels;
 mod numbers;
 mod outline;

@@ -3,6 +3,7 @@
 use super::comments;
 use super::footer::{self, Trailer};
 use super::given::{Findings, Given};
+use super::keys::distinct_keys;
 use super::labels::{Guess, Sheet, TITLE_SEARCH, is_missing, looks_typed};
 use super::sample::{Sample, Text};
 use super::shape::{CUT_MARK, Shape};
@@ -21,6 +22,8 @@ pub struct Outline<'a> {
     pub skipped: usize,
     /// The number of fields, without the empty ones that spare separators make.
     pub(super) width: usize,
+    /// The empty fields before those, as in a sheet that starts at B2.
+    margin: usize,
     /// What a table must declare besides the separator and the header.
     pub(super) findings: Findings,
     pub(super) trailer: Option<Trailer>,
@@ -61,6 +64,7 @@ impl<'a> Outline<'a> {
             charset: format!("{}{}", text.charset.name, if text.has_bom { " with BOM" } else { "" }),
             syntax: fit.syntax,
             width: fit.width,
+            margin: 0,
             header: None,
             skipped: 0,
             is_fixed: cut_text.is_some(),
@@ -84,7 +88,7 @@ impl<'a> Outline<'a> {
             outline.account_for_titles(given);
         }
         outline.drop_footer(given);
-        outline.drop_spare_fields();
+        outline.drop_spare_fields(given);
         Ok(outline)
     }
 
@@ -133,6 +137,7 @@ impl<'a> Outline<'a> {
     /// The values of one field in the data rows. A spelling of NULL keeps its quotes, which make it text.
     pub(super) fn column(&self, field: usize) -> impl Iterator<Item = Cow<'_, [u8]>> {
         let sheet = self.sheet();
+        let field = self.margin + field;
         self.rows.iter().map(move |&record| match sheet.value(record, field) {
             value if !value.is_empty() && is_missing(&value) => sheet.block.field(record, field).into(),
             value => value,
@@ -207,7 +212,9 @@ impl<'a> Outline<'a> {
                 .unwrap_or(0)
         };
         let counted = if given.has(&HEADER_COUNT.key) { given.table.text.header_count } else { titles() };
-        let skipped = header.map_or(counted, |number| number + 1);
+        // Empty rows need no count, and the next delivery may lack them.
+        let last_title = sheet.block.filled().map(|(number, _)| number).take_while(|&number| number < counted).last();
+        let skipped = header.or(last_title).map_or(0, |number| number + 1);
         let header = header.and_then(|number| sheet.records().get(number).copied());
         let may_be_ruled = given.delimited.rules.dialect.ruled_header || !given.has(&DIALECT.key);
         let is_ruled = header.is_some() && may_be_ruled && sheet.is_sqlcmd_rule(skipped);
@@ -277,11 +284,16 @@ impl<'a> Outline<'a> {
         0
     }
 
-    fn drop_spare_fields(&mut self) {
-        let Some(header) = self.header.as_ref().filter(|_| self.sample.is_whole) else { return };
+    fn drop_spare_fields(&mut self, given: &Given) {
+        let Some(header) = self.header.clone().filter(|_| self.sample.is_whole) else { return };
         let is_spare =
             |&field: &usize| header[field].trim().is_empty() && self.column(field).all(|value| value.is_empty());
-        self.width -= (1..self.width).rev().take_while(is_spare).count();
-        self.header.iter_mut().for_each(|header| header.truncate(self.width));
+        let end = self.width - (1..self.width).rev().take_while(is_spare).count();
+        let margin = (0..end - 1).take_while(is_spare).count();
+        // Only names can pass over a margin.
+        let has_names = given.delimited.looks_for_names() && distinct_keys(&header[margin..end]).is_some();
+        self.margin = if has_names && !self.is_fixed { margin } else { 0 };
+        self.width = end - self.margin;
+        self.header = Some(header[self.margin..end].into());
     }
 }

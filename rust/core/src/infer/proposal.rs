@@ -2,8 +2,8 @@
 
 use super::given::{Findings, Given};
 use super::globs;
-use super::grouping::{distinct_keys, keys_of};
 use super::identifiers::column_names;
+use super::keys::{distinct_keys, keys_of};
 use super::outline::Outline;
 use super::sample::Sample;
 use super::spellings::Values;

@@ -200,6 +200,7 @@ impl Chooser<'_> {
         }
         match &possible[..] {
             [] => {}
+            [first, ..] if !first.tells_century() && column.all.iter().any(|value| is_like_version(value)) => {}
             [only] if only.tells_century() => {
                 self.findings.properties.push((COLUMN_FORMAT.key.name_for(column.name), only.pattern.clone()));
                 return Some(only.kind.clone());
@@ -231,6 +232,11 @@ impl Chooser<'_> {
         }
         self.findings.ask(question);
     }
+}
+
+/// `1.2.10` could be a date, but those who shorten the year of one with points write `01.02.10`.
+fn is_like_version(value: &[u8]) -> bool {
+    matches!(value, [_, b'.', ..] | [_, _, b'.', _, b'.', ..])
 }
 
 fn has_marks(value: &[u8]) -> bool {

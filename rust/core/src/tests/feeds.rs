@@ -133,3 +133,11 @@ fn a_stray_quote_takes_no_row_into_a_record_of_another_kind() {
 fn a_cr_that_is_data_is_no_line_end() {
     assert_fails_at_every_cut(&[("line.delim", "LF"), ("decant.require", "line.end")], "1,2\r\n3,4\r", &["line.end"]);
 }
+
+#[test]
+fn no_row_follows_the_end_of_a_dump() {
+    assert_fails(
+        read("v STRING", &[("decant.dialect", "postgres")], "a\n\\.\nb\n\\.\n"),
+        &["line 2", "more text follows"],
+    );
+}

@@ -6,6 +6,9 @@
 use super::index::Block;
 use crate::values::trim_spaces;
 
+/// The line with which PostgreSQL ends its data.
+pub const END_MARK: &[u8] = b"\\.";
+
 /// What ends a member and is no row.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Footer {
@@ -72,7 +75,7 @@ fn last_filled(block: Block, count: usize) -> usize {
 }
 
 fn end_mark(block: Block) -> Option<usize> {
-    block.filled().next_back().filter(|&(_, last)| block.text_of(last) == b"\\.").map(|(number, _)| number)
+    block.filled().next_back().filter(|&(_, last)| block.text_of(last) == END_MARK).map(|(number, _)| number)
 }
 
 struct RowCount {

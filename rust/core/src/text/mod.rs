@@ -18,7 +18,7 @@ mod syntax;
 mod window;
 
 pub use escape::letters as escape_letters;
-pub use footer::{Footer, rows_affected};
+pub use footer::{END_MARK, Footer, rows_affected};
 pub use index::{Block, Index, Record, Stop};
 pub use options::TextOptions;
 pub use place::{Locator, Refusal};

@@ -52,10 +52,14 @@ impl BadRow<'_> {
     }
 
     fn about_field(&self, field: usize, cause: impl FnOnce(String) -> String) -> Explanation {
+        let Guards { table, syntax, .. } = self.guards;
+        let text = self.block.field(self.record, field);
+        // A cell's quotes are our own.
+        let text = if table.rules.are_cells { syntax.text_of(text) } else { text.into() };
         Explanation {
             column: self.guards.mapping.column_of(field),
             cell: self.cell(Some(field)),
-            cause: cause(shown(self.block.field(self.record, field))),
+            cause: cause(shown(text)),
         }
     }
 
@@ -64,15 +68,21 @@ impl BadRow<'_> {
             Fault::Width if self.guards.table.rules.are_cells => {
                 let is_filled = |&field: &usize| !self.block.field(self.record, field).is_empty();
                 let field = (self.guards.mapping.spare_from..self.record.fields as usize).find(is_filled);
-                (
-                    field.unwrap_or(0),
-                    "stands to the right of the table. Add a column for it, or set decant.ragged to true to ignore such cells",
-                )
+                let what = if self.block.field(self.record, 0).is_empty() {
+                    "stands to the right of the table, which starts in column A. Add a column in front for each that \
+                     the sheet leaves empty, or give the sheet a header"
+                } else {
+                    "stands to the right of the table. Add a column for it, or set decant.ragged to true to ignore such cells"
+                };
+                (field.unwrap_or(0), what)
             }
             Fault::Width => return Explanation { column: None, cell: None, cause: self.explain_width() },
             Fault::EarlyRowCount => {
                 let cause = "more text follows sqlcmd's count of rows. Export one result, or cover both with skip.footer.line.count";
                 return Explanation { column: None, cell: None, cause: cause.into() };
+            }
+            Fault::EarlyEndMark => {
+                (0, "ends PostgreSQL's data, but more text follows. Give each dump a file of its own")
             }
             Fault::WrongQuotes(field) => (
                 field,

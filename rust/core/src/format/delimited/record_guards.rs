@@ -5,13 +5,14 @@ use super::options::Delimited;
 use super::quoting::Quoting;
 use crate::error::shown;
 use crate::property::EscapeStyle;
-use crate::text::{Block, Escapes, Record, Refusal, Syntax, rows_affected, scan_record};
+use crate::text::{Block, END_MARK, Escapes, Record, Refusal, Syntax, rows_affected, scan_record};
 use crate::values::trim_spaces;
 
 /// Why a record does not have the shape of a row. Most name the field that shows it.
 #[derive(Clone, Copy)]
 pub enum Fault {
     EarlyRowCount,
+    EarlyEndMark,
     WrongQuotes(usize),
     PaddedQuotes(usize),
     NeedlessQuotes(usize),
@@ -33,6 +34,9 @@ impl Guards<'_> {
         let find = |is_culprit: &dyn Fn(&[u8]) -> bool| block.fields(record).position(is_culprit);
         if self.table.rules.dialect.row_count_trailer && rows_affected(block.text_of(record)).is_some() {
             return Some(Fault::EarlyRowCount);
+        }
+        if self.table.rules.dialect.has_end_mark && block.text_of(record) == END_MARK {
+            return Some(Fault::EarlyEndMark);
         }
         if record.is_malformed {
             return Some(Fault::WrongQuotes(find(&|field| !self.is_well_quoted(field)).unwrap_or(0)));

@@ -21,7 +21,9 @@ const LONGEST_MANIFEST: u64 = 1 << 20;
 pub fn read(file: &mut dyn ReadSeek, visitor: &mut dyn Visitor) -> Result<()> {
     let mut archive = zip::ZipArchive::new(file).map_err(damaged)?;
     let mut manifest = Vec::new();
-    archive.by_name("META-INF/manifest.xml").map_err(damaged)?.take(LONGEST_MANIFEST).read_to_end(&mut manifest)?;
+    if let Ok(part) = archive.by_name("META-INF/manifest.xml") {
+        part.take(LONGEST_MANIFEST).read_to_end(&mut manifest)?;
+    }
     if memchr::memmem::find(&manifest, b"encryption-data").is_some() {
         return visitor.refuse(encrypted());
     }
