@@ -106,6 +106,18 @@ def read(packagings: list[str], selections: list[str]) -> None:
             (DATA / "performance.svg").write_text(chart.draw(results))
 
 
+def longs() -> None:
+    """As on Hive 4, or on Hive 3 wherever no map join can spill."""
+    packagings = [name for name, peers in PEERS.items() if "duckdb" in peers]
+    totals = make_data.write(DATA / "orders", ROWS, packagings)
+    print_head("Vectors with decimals as longs, in seconds", "Data", "Decant", "DuckDB", "Ratio")
+    for packaging in packagings:
+        seconds, found = in_java("decant-vectors", packaging, SELECTIONS["12 columns"], "long.decimals=true")
+        check(f"long decimals on {packaging}", found, [totals[key] for key in ("rows", *NAMES)])
+        peer, _ = in_duckdb(packaging, SELECTIONS["12 columns"])
+        print_row(packaging, seconds, peer, f"{peer / seconds:.1f}")
+
+
 def write() -> None:
     make_data.write(DATA / "orders", ROWS, ["plain"])
     print_head("Writing 1 million rows, in seconds", "Decant", "Stock", "Ratio")
@@ -174,7 +186,7 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts = ["read", "write", "formats", "queries", "loads", "spark", "shapes", "scaling"]
+    parts = ["read", "longs", "write", "formats", "queries", "loads", "spark", "shapes", "scaling"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--data", nargs="+", choices=PACKAGINGS, default=list(PACKAGINGS))
@@ -182,7 +194,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if "read" in arguments.parts:
         read(arguments.data, arguments.select)
-    for part in (write, formats, queries, loads, spark, shapes, scaling):
+    for part in (longs, write, formats, queries, loads, spark, shapes, scaling):
         if part.__name__ in arguments.parts:
             part()
 

@@ -55,7 +55,15 @@ def fuzz(target: str, inputs: list[bytes], seconds: int, sanitizer: str) -> bool
     # Overflow checks and debug assertions are on. The first variable lets stable Rust take the sanitizer's flags.
     env = os.environ | {"RUSTC_BOOTSTRAP": "1", "CARGO_PROFILE_RELEASE_LTO": "off"}
     command = ["cargo", "fuzz", "run", "--fuzz-dir", "rust/fuzz", "--sanitizer", sanitizer, "--codegen-units", "16"]
-    command += ["--target-dir", "target/fuzz", "--features", "libfuzzer-sys/link_libfuzzer", target, str(home / "corpus"), "--"]
+    command += [
+        "--target-dir",
+        "target/fuzz",
+        "--features",
+        "libfuzzer-sys/link_libfuzzer",
+        target,
+        str(home / "corpus"),
+        "--",
+    ]
     command += [f"-max_total_time={seconds}", "-timeout=20", "-close_fd_mask=2", f"-artifact_prefix={home}/"]
     with (home / "log").open("w") as log:
         is_clean = subprocess.run(command, cwd=ROOT, env=env, stderr=log).returncode == 0

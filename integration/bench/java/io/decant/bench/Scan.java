@@ -117,7 +117,9 @@ final class Scan {
 
   long[] vectors() throws Exception {
     boolean hasLongDecimals =
-        !isDecant || new DecantInputFormat().getSupportedFeatures().length > 0;
+        !isDecant
+            || table.containsKey("long.decimals")
+            || new DecantInputFormat().getSupportedFeatures().length > 0;
     DataTypePhysicalVariation[] variations =
         Arrays.stream(types)
             .map(
