@@ -105,10 +105,9 @@ def test_reading_and_writing_as_the_user_and_with_column_statistics(default_serv
             assert hive.rows(f"SELECT a.v FROM {given} a JOIN {copy} b ON a.id = b.id + 1") == ["c"]
 
 
-def xz_with_a_dictionary_of_384_mib(text):
-    """The largest step of xz's below the default limit of 512 MiB."""
+def xz_with_a_dictionary_of_512_mib(text):
     data = lzma.compress(text, preset=0)
-    header = data[12:16] + b"\x21" + data[17:20]
+    header = data[12:16] + b"\x22" + data[17:20]
     return data[:12] + header + struct.pack("<I", zlib.crc32(header)) + data[24:]
 
 
@@ -116,7 +115,9 @@ def test_twenty_greedy_queries_share_one_budget(default_server, tmp_path):
     rows = 200_000
     text = "".join(f"{id},a\n" for id in range(rows)).encode()
     with Session(default_server) as first:
-        table = first.table(place(tmp_path, {"a.xz": xz_with_a_dictionary_of_384_mib(text)}))
+        folder = place(tmp_path, {"a.xz": xz_with_a_dictionary_of_512_mib(text)})
+        # The decoder takes a little more than its dictionary.
+        table = first.table(folder, properties={"decant.max.memory.bytes": str(520 << 20)})
     sessions = [Session(default_server) for _ in range(20)]
     jvm = default_server.jvm()
     used = int(re.search(r"VmData:\s+(\d+)", (jvm / "status").read_text())[1]) << 10
