@@ -60,7 +60,8 @@ def test_a_member_over_4_gib(tmp_path):
             hive.table(large.parent),
             hive.table(tmp_path / "written", properties={"decant.compression": "zip"}),
         )
-        hive(f"INSERT INTO {written} SELECT * FROM {source}")
+        in_one_task = hive.table(large.parent, properties={"decant.max.stream.tasks": "1"})
+        hive(f"INSERT INTO {written} SELECT * FROM {in_one_task}")
         for table in (source, hive.table(plain.parent), written):
             totals = hive(f"SELECT count(*), sum(id), sum(length(v)) FROM {table}")
             assert totals == [(str(ROWS), str(ROWS * (ROWS - 1) // 2), str(ROWS * len(FILLER)))]
