@@ -106,7 +106,7 @@ def test_a_gigabyte_in_one_stream_runs_on_eight_tasks(server, tmp_path, name):
 
 
 def test_containers_write_to_hdfs(hive, table):
-    copy = hive.table("hdfs:///export", properties={"decant.compression": "zip"})
+    copy = hive.table("hdfs:///export", properties={"decant.compression": "zip", "quoteChar": '"'})
     hive(f"INSERT OVERWRITE TABLE {copy} SELECT * FROM {table} WHERE id % 100000 = 0")
     rows = hive(f"SELECT id, INPUT__FILE__NAME FROM {copy}")
     assert sorted(int(id) for id, _ in rows) == list(range(0, ROWS, 100_000))
