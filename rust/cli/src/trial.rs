@@ -4,9 +4,6 @@ use crate::printer::Printer;
 use decant_core::batch::View;
 use decant_core::error::Result;
 use decant_core::infer::{Given, Proposal};
-use decant_core::property::catalog::OnError;
-use decant_core::scan::Query;
-use decant_core::table::Table;
 
 const ROWS_SHOWN: usize = 5;
 const FAILURES_SHOWN: usize = 3;
@@ -18,8 +15,7 @@ pub struct Trial {
 
 impl Trial {
     pub fn of(given: &Given, proposal: &Proposal) -> Result<Self> {
-        let table = Table::new(&proposal.definition(given))?;
-        let query = Query::new(Table { on_error: OnError::Fail, ..table }, |_| true);
+        let query = proposal.trial_query(given, |_| true)?;
         let mut first_rows = Vec::new();
         let failures = proposal.members.iter().filter_map(|outline| {
             let show = |view: &View| {

@@ -25,7 +25,7 @@ impl ByteSet {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Protection {
     /// Nothing in the text needed any.
     Needless,

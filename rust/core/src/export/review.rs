@@ -13,7 +13,8 @@ use crate::text::{Block, Excerpt, Index, Syntax, scan};
 pub fn field_reads_back(fields: &Fields, column: usize, field: &[u8], cell: [i64; 2], view: &View) -> bool {
     let kind = &fields.table.rules.columns[column].kind;
     // Growing the tape would take longer than reading the field.
-    let mut overflow = Overflow { tape: Vec::with_capacity(field.len()), ..Overflow::default() };
+    let tape = Vec::with_capacity(if kind.is_nested() { field.len() } else { 0 });
+    let mut overflow = Overflow { tape, ..Overflow::default() };
     let mut store = Store { text: field, overflow: &mut overflow };
     let read = fields.table.rules.reader(&fields.syntax, column).read(field, &mut store, &mut Vec::new());
     let Ok(Some(read)) = read else { return false };

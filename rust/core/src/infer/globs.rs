@@ -1,10 +1,9 @@
 //! Chooses the `decant.members` that picks one table's members and no others.
 
 use super::sample::Sample;
+use crate::values::datetime::MONTHS;
 use crate::wrapping::Selection;
 use std::collections::BTreeSet;
-
-const MONTHS: &str = "january february march april may june july august september october november december";
 
 pub struct Globs {
     /// `None` if the table's files are no archives.
@@ -17,9 +16,11 @@ pub fn choose(own: &[&Sample], others: &[&Sample]) -> Globs {
     let paths: BTreeSet<_> = own.iter().filter_map(|sample| sample.member.path.as_deref()).collect();
     let names: BTreeSet<_> =
         paths.iter().map(|path| literal(path.rsplit(['/', '\\', '!']).next().unwrap_or(path))).collect();
-    let takes_others = |globs: &str| {
-        let matches = matcher(globs);
-        others.iter().any(|other| other.member.path.as_deref().is_none_or(&matches))
+    let is_exact = |globs: &str| {
+        let selection = Selection::new(globs);
+        let matches = |path: &str| selection.as_ref().is_ok_and(|selection| selection.matches(path, path));
+        let takes_other = |other: &&Sample| other.member.path.as_deref().is_none_or(matches);
+        paths.iter().copied().all(matches) && !others.iter().any(takes_other)
     };
     let by_path = listed(paths.iter().map(|path| literal(path)));
     // From the one that is likeliest to match next month's names.
@@ -30,14 +31,8 @@ pub fn choose(own: &[&Sample], others: &[&Sample]) -> Globs {
         listed(names.iter().cloned()),
         by_path.clone(),
     ];
-    let takes_all_own = |globs: &str| paths.iter().copied().all(matcher(globs));
-    let exact = candidates.into_iter().find(|globs| globs != "*" && takes_all_own(globs) && !takes_others(globs));
+    let exact = candidates.into_iter().find(|globs| globs != "*" && is_exact(globs));
     Globs { takes_others: exact.is_none(), text: (!paths.is_empty()).then(|| exact.unwrap_or(by_path)) }
-}
-
-fn matcher(globs: &str) -> impl Fn(&str) -> bool + use<> {
-    let selection = Selection::new(globs);
-    move |path| selection.as_ref().is_ok_and(|selection| selection.matches(path, path))
 }
 
 fn literal(path: &str) -> String {
@@ -59,8 +54,9 @@ fn with_any_middle(names: &BTreeSet<String>) -> String {
 }
 
 fn with_any_month(name: &str) -> String {
-    let is_month =
-        |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(&word.to_lowercase()));
+    let is_month = |word: &str| {
+        word.len() >= 3 && MONTHS.iter().any(|month| month.to_lowercase().starts_with(&word.to_lowercase()))
+    };
     let replace = |piece: &str| {
         let word = piece.trim_end_matches(|character: char| !character.is_alphabetic());
         if is_month(word) { piece.replacen(word, "*", 1) } else { piece.into() }

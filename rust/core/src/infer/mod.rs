@@ -2,7 +2,8 @@
 //!
 //! `syntax` finds a sample's delimiters, and `labels` the record that looks like column names. `outline` puts the two
 //! together, and `grouping` sorts outlines into tables. `proposal` gives each its columns and properties, with `types`
-//! and `globs`. All of that is a guess: the reader then tries the table on the samples, and has the last word. If it fails, `remedies` are tried.
+//! and `globs`. All of that is a guess: the reader then tries the table on the samples, and has the last word.
+//! If it fails, `remedies` are tried.
 
 mod columns;
 mod comments;

@@ -17,6 +17,7 @@ use crate::scan::Query;
 use crate::schema::{Column, Type};
 use crate::table::{Definition, Table};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 const MOST_NOTES_ON_MEMBERS: usize = 3;
 
@@ -136,10 +137,15 @@ impl<'a> Proposal<'a> {
         Ok(self.members.iter().all(|member| member.sample.reader(query.clone()).open_first_member().is_ok()))
     }
 
+    /// A query that tries the table: a bad row fails it, whatever the user has set.
+    pub fn trial_query(&self, given: &Given, is_selected: impl Fn(usize) -> bool) -> Result<Arc<Query>> {
+        let table = Table::new(&self.definition(given))?;
+        Ok(Query::new(Table { on_error: OnError::Fail, ..table }, is_selected))
+    }
+
     /// The first member whose sample the table cannot read.
     pub(super) fn first_failure(&self, given: &Given) -> Result<Option<&'a Sample>> {
-        let table = Table { on_error: OnError::Fail, ..Table::new(&self.definition(given))? };
-        let query = Query::new(table, |_| false);
+        let query = self.trial_query(given, |_| false)?;
         Ok(self.members.iter().map(|member| member.sample).find(|sample| sample.read(&query, |_| Ok(())).is_err()))
     }
 

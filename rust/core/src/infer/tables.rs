@@ -59,7 +59,9 @@ fn remedied<'a>(given: &Given, proposal: Proposal<'a>, typing: Typing) -> Result
         let properties = remedy.properties(given, &proposal.members)?;
         let given = given.with(&properties).ok()?;
         // One member is much quicker to try than all.
-        passing_proposal(&given, &[failed], typing)?;
+        if samples.len() > 1 {
+            passing_proposal(&given, &[failed], typing)?;
+        }
         let mut better = passing_proposal(&given, &samples, typing)?;
         remedy.tell(&properties, &mut better.findings);
         // Any text reads as one column.

@@ -135,8 +135,7 @@ pub fn record_end(syntax: &Syntax, excerpt: Excerpt, at: usize, state: State) ->
 fn find_closing_quote(syntax: &Syntax, Excerpt { bytes: text, reaches_end }: Excerpt) -> Option<usize> {
     let quote = &syntax.quote[..];
     let is_delimiter = |after: &[u8]| {
-        let is_separator = !syntax.separator().is_empty() && after.starts_with(syntax.separator());
-        is_separator || syntax.end_length(after) > 0 || after.is_empty() && reaches_end
+        syntax.separator_length(after) > 0 || syntax.end_length(after) > 0 || after.is_empty() && reaches_end
     };
     let mut at = 0;
     loop {

@@ -112,14 +112,14 @@ pub fn push_scalar(kind: &Type, [cell, nanos]: [i64; 2], view: &View, out: &mut 
 pub fn printed(kind: &Type, cell: [i64; 2], view: &View) -> Vec<u8> {
     let mut out = Vec::new();
     if kind.is_nested() {
-        push_json(kind, &mut Tape::new(view, cell[0]), view, &mut out);
+        push_json(kind, &mut Tape::new(view, cell[0]), &mut out);
     } else {
         push_scalar(kind, cell, view, &mut out);
     }
     out
 }
 
-fn push_json(kind: &Type, tape: &mut Tape, view: &View, out: &mut Vec<u8>) {
+fn push_json(kind: &Type, tape: &mut Tape, out: &mut Vec<u8>) {
     let (brackets, count) = match kind {
         Type::Array(_) => (b"[]", tape.number()),
         Type::Map(..) => (b"{}", tape.number()),
@@ -134,7 +134,7 @@ fn push_json(kind: &Type, tape: &mut Tape, view: &View, out: &mut Vec<u8>) {
         let item = match kind {
             Type::Array(element) => element,
             Type::Map(key, value) => {
-                push_json_item(key, tape, view, out);
+                push_json_item(key, tape, out);
                 out.push(b':');
                 value
             }
@@ -150,17 +150,17 @@ fn push_json(kind: &Type, tape: &mut Tape, view: &View, out: &mut Vec<u8>) {
             }
             _ => unreachable!("{kind} is not nested"),
         };
-        push_json_item(item, tape, view, out);
+        push_json_item(item, tape, out);
     }
     out.push(brackets[1]);
 }
 
-fn push_json_item(kind: &Type, tape: &mut Tape, view: &View, out: &mut Vec<u8>) {
+fn push_json_item(kind: &Type, tape: &mut Tape, out: &mut Vec<u8>) {
     match tape.item(kind) {
         None => out.extend(b"null"),
-        Some(_) if kind.is_nested() => push_json(kind, tape, view, out),
-        Some(cell) if kind.is_text() || kind.is_moment() => push_json_string(&printed(kind, cell, view), out),
-        Some(cell) => push_scalar(kind, cell, view, out),
+        Some(_) if kind.is_nested() => push_json(kind, tape, out),
+        Some(cell) if kind.is_text() || kind.is_moment() => push_json_string(&printed(kind, cell, &tape.view), out),
+        Some(cell) => push_scalar(kind, cell, &tape.view, out),
     }
 }
 

@@ -71,8 +71,7 @@ impl LaterHeaders {
             return Ok(true);
         }
         // One name is enough for the header of a table of one column, but below it that is just a value.
-        let is_data = table.width == 1
-            || mapping.fits(block, record) && mapping.try_values(table, syntax, block, record).is_surely_data();
+        let is_data = table.width == 1 || mapping.is_surely_row(table, syntax, block, record);
         if is_data || names_the_same {
             return Ok(!is_data);
         }

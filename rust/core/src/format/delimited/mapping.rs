@@ -50,6 +50,11 @@ impl Mapping {
             && (self.spare_from..fields).all(|field| is_blank(block.field(record, field)))
     }
 
+    /// Whether the record would be a good row that no title, header or footer could pass for.
+    pub(super) fn is_surely_row(&self, table: &Delimited, syntax: &Syntax, block: Block, record: Record) -> bool {
+        self.fits(block, record) && self.try_values(table, syntax, block, record).is_surely_data()
+    }
+
     /// What the record's values would be, whatever its width.
     pub(super) fn try_values(&self, table: &Delimited, syntax: &Syntax, block: Block, record: Record) -> Trial {
         let mut trial = Trial { all_are_good: !record.is_malformed, has_typed_value: false };

@@ -168,9 +168,7 @@ impl Layout for MemberLayout {
 
     fn check_footer(&self, footer: Block) -> std::result::Result<(), Refusal> {
         let Settled { table, mapping, framing, .. } = &self.settled;
-        let is_row = |&(_, record): &(usize, Record)| {
-            mapping.fits(footer, record) && mapping.try_values(table, &framing.syntax, footer, record).is_surely_data()
-        };
+        let is_row = |&(_, record): &(usize, Record)| mapping.is_surely_row(table, &framing.syntax, footer, record);
         if table.text.trailer.is_none()
             && let Some((_, row)) = footer.filled().find(is_row)
         {

@@ -29,7 +29,7 @@ pub fn check_header(table: &Delimited, head: &Head, mapping: &Mapping) -> Result
     // The count was meant for a title that this member lacks. Look-alike: a row of units.
     let below_header = block.filled().filter(|(number, _)| (header.number + 1..head.first_data).contains(number));
     for (_, record) in below_header {
-        if mapping.fits(block, record) && mapping.try_values(table, &head.syntax, block, record).is_surely_data() {
+        if mapping.is_surely_row(table, &head.syntax, block, record) {
             let row = shown(block.text_of(record));
             let how = || format!("the row {row} below its header would be dropped. Lower decant.header.count");
             promises.broken(Promise::Header, how)?;
