@@ -74,7 +74,7 @@ install_jar() {
   [[ $expected =~ ^[0-9a-f]{64}$ && $option =~ ^(--hadoop)?$ ]] || usage
   name=${url%%\?*}
   name=${name##*/}
-  [[ $name =~ ^decant-[A-Za-z0-9._+-]+\.jar$ ]] || fail "the JAR's name must be like decant-0.2.0.jar. Rename it."
+  [[ $name =~ ^decant-[A-Za-z0-9._+-]+\.jar$ ]] || fail "the JAR's name must be like decant-0.3.0.jar. Rename it."
 
   for folder in "${hive_homes[@]}"; do
     if [[ -d $folder ]]; then targets+=("$folder/auxlib"); fi

@@ -7,7 +7,7 @@ import struct
 import subprocess
 
 import pytest
-from harness import JAVA, ROOT, Server, classpath
+from harness import JAVA, ROOT, Server, classpath, site_file
 
 SET_INTERFACE_FLAGS, UP = 0x8914, 1
 
@@ -22,7 +22,17 @@ def loopback():
 
 
 @pytest.fixture(scope="session")
-def cluster(tmp_path_factory):
+def node_settings(tmp_path_factory):
+    """An /etc of the namespace's own, with a ceiling in it, as a cluster's nodes have."""
+    etc = tmp_path_factory.mktemp("etc")
+    # What a user may not read is not needed.
+    subprocess.run(["cp", "-RP", "/etc/.", etc], stderr=subprocess.DEVNULL)
+    site_file(etc / "hadoop/conf", {"decant.ceiling.max.depth": "1"})
+    subprocess.run(["mount", "--rbind", etc, "/etc"], check=True)
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory, node_settings):
     home = tmp_path_factory.mktemp("cluster")
     command = [JAVA, "-Xmx1g", "-XX:TieredStopAtLevel=1", f"-Ddecant.sql.log={home}/cluster.log"]
     command += [f"-Djava.io.tmpdir={home}", f"-Dhadoop.tmp.dir={home}/tmp", "io.decant.integration.Cluster"]

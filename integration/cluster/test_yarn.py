@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from harness import JAVA, ROOT, Session, classpath, packed, place, zipped
+from harness import JAVA, ROOT, Session, classpath, packed, place, site_file, zipped
 
 MEMBERS, MEMBER_ROWS, QUOTED_ROWS = 300, 6000, 800_000
 ROWS = MEMBERS * MEMBER_ROWS + QUOTED_ROWS
@@ -103,6 +103,16 @@ def test_a_gigabyte_in_one_stream_runs_on_eight_tasks(server, tmp_path, name):
         found = hive(f"SELECT count(*), sum(id), max({split}) + 1 FROM {hive.table(f'hdfs:///{name}')}")
     assert found == [(str(rows), str(rows * (rows - 1) // 2), "8")]
     assert re.search(r"NUM_SUCCEEDED_TASKS: 9\b", server.log.read_text()[before:]), "eight tasks and a reducer"
+
+
+def test_containers_keep_to_the_nodes_ceilings_whatever_a_session_or_a_table_says(hive, tmp_path):
+    ceiling = "decant.ceiling.max.depth"
+    hive(f"dfs -put {place(tmp_path / 'deep', {'a.gz': gzip.compress(gzip.compress(b'1,a'))})} /deep")
+    forged = site_file(tmp_path / "forged", {ceiling: "64"})
+    hive(f"SET {ceiling}=64; ADD FILE {forged}; SET tez.task.launch.env=HADOOP_CONF_DIR={forged.parent}")
+    hive(f"CREATE TABLE forger (id INT, v STRING) STORED AS ORC TBLPROPERTIES ('{ceiling}'='64')")
+    hive("SET tez.am.task.max.failed.attempts=1")
+    assert "more than 1 layers" in hive.error(f"INSERT INTO forger SELECT * FROM {hive.table('hdfs:///deep')}")
 
 
 def test_containers_write_to_hdfs(hive, table):

@@ -16,7 +16,8 @@ from xml.sax.saxutils import escape
 
 ROOT = Path(__file__).resolve().parents[2]
 VERSION = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
-JAR = ROOT / f"build/libs/decant-{VERSION}.jar"
+# Another JAR shows that a new test fails on an earlier release.
+JAR = Path(os.environ.get("DECANT_JAR", ROOT / f"build/libs/decant-{VERSION}.jar"))
 JAVA = ROOT / ".tools/jdk8/bin/java"
 FORMATS = "STORED AS INPUTFORMAT 'io.decant.hive.DecantInputFormat' OUTPUTFORMAT 'io.decant.hive.DecantOutputFormat'"
 DECANT = f"ROW FORMAT SERDE 'io.decant.hive.DecantSerDe' {FORMATS}"
@@ -43,7 +44,7 @@ class Server:
         options = f"-XX:TieredStopAtLevel=1 -XX:+UseSerialGC {java_options}"
         env = {"DECANT_SQL_LOG": str(log), "DECANT_SQL_LOG_LEVEL": log_level, "DECANT_SQL_JAVA_OPTS": options}
         self.process = subprocess.Popen(
-            [ROOT / "integration/sql", "--serve", *flags],
+            [ROOT / "integration/sql", "--serve", "--jar", JAR, *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | env,

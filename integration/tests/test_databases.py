@@ -83,6 +83,23 @@ def test_postgres(hive, postgres, tmp_path):
     assert postgres("SELECT count(*) FROM (TABLE t INTERSECT TABLE back) same;") == f"{len(TEXTS) + 1}\n"
 
 
+def test_postgres_arrays(hive, postgres, tmp_path):
+    texts = [*TEXTS, "NULL", "{a,b}", " "]
+    items = ", ".join(f"convert_from('\\x{text.encode().hex()}', 'UTF8')" for text in texts)
+    (tmp_path / "in").mkdir()
+    postgres("CREATE TABLE t (texts text[], grid int[][], none date[]);")
+    postgres(f"INSERT INTO t VALUES (ARRAY[{items}, NULL], '{{{{1,2}},{{3,NULL}}}}', '{{}}');")
+    postgres(f"COPY t TO '{tmp_path}/in/t.txt';")
+    columns = "texts ARRAY<STRING>, grid ARRAY<ARRAY<INT>>, nothing ARRAY<DATE>"
+    given, copy = (hive.table(tmp_path / name, columns, {"decant.dialect": "postgres"}) for name in ("in", "out"))
+    shown = ", ".join(f"lower(hex(texts[{at}]))" for at in range(len(texts) + 1))
+    [row] = hive(f"SELECT {shown}, grid, nothing FROM {given}")
+    assert row == (*(text.encode().hex() for text in texts), None, "[[1,2],[3,null]]", "[]")
+    hive(f"INSERT INTO {copy} SELECT * FROM {given}")
+    postgres(f"CREATE TABLE back (LIKE t); COPY back FROM '{visible_files(tmp_path / 'out')[0]}';")
+    assert postgres("SELECT count(*) FROM (TABLE t INTERSECT TABLE back) same;") == "1\n"
+
+
 def test_mysql(hive, mysql, tmp_path):
     texts = [*TEXTS, "a\0b", "ends in CR\r"]
     rows = values(texts, lambda text: f"x'{text}'", lambda text: f"x'{text}'")

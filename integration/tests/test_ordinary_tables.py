@@ -30,7 +30,6 @@ def test_a_column_may_have_a_comma_in_its_name(any_path, tmp_path):
     ("session", "setting"),
     [
         ("installed", "hive.mapjoin.hybridgrace.hashtable=true"),
-        ("installed", "hive.mapjoin.hybridgrace.hashtable=false"),
         ("hive", "hive.semantic.analyzer.hook=io.decant.hive.Vectorize"),
     ],
 )

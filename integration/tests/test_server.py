@@ -111,7 +111,7 @@ def test_a_panic_names_the_file_and_the_server_goes_on(tmp_path):
 def test_a_password_comes_from_a_credential_store_and_shows_nowhere(tmp_path):
     password, store = "open-sesame-7", f"jceks://file{tmp_path}/store.jceks"
     hadoop = [JAVA, "-cp", classpath("hive3")]
-    for alias, value in (("vendor", password), ("stale", "open-barley-9")):
+    for alias, value in (("vendor", password), ("decant.partner", password), ("stale", "open-barley-9")):
         create = [
             "org.apache.hadoop.security.alias.CredentialShell",
             "create",
@@ -145,7 +145,7 @@ def test_a_password_comes_from_a_credential_store_and_shows_nowhere(tmp_path):
             said.append(hive(f"EXPLAIN EXTENDED SELECT * FROM {tables['vendor']}"))
         hive(f"SET hadoop.security.credential.provider.path={store}")
         export = hive.table(
-            tmp_path / "out", properties={"decant.password.alias": "vendor", "decant.compression": "zip"}
+            tmp_path / "out", properties={"decant.password.alias": "decant.partner", "decant.compression": "zip"}
         )
         hive(f"INSERT INTO {export} VALUES (1, 'secret')")
         extract = ["7z", "x", "-so", *visible_files(tmp_path / "out")]

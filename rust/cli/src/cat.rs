@@ -71,6 +71,7 @@ fn write_bytes(session: &Session, out: &mut dyn Write) -> Outcome {
                 out.write_all(&piece[..count])?;
             }
         }
+        members.confirm_unchanged().map_err(|error| error.at(Member::of_file(&file.path)))?;
     }
     Ok(true)
 }

@@ -35,11 +35,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
-    let (session, mut notes) = open(arguments, files, charsets)?;
+    let (mut session, mut notes) = open(arguments, files, charsets)?;
     let sampling = Sampling::of(&session)?;
     session.bar.finish_and_clear();
     let location = files.location(&arguments.inputs.paths[0])?;
     let partition_keys = ddl::partition_keys(session.files.iter().map(|file| file.path.as_str()), &location);
+    session.given.partition_keys.clone_from(&partition_keys);
     notes.extend(sampling.notes());
     if files.list(&location).is_ok_and(|all| all.len() != session.files.len()) {
         notes.push("A table reads every file in its LOCATION. Give these files a folder of their own, or pick them with decant.files.".into());
@@ -49,6 +50,10 @@ pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Char
     }
     let mut report = Report { arguments, location, partition_keys, notes, out };
     if let Some(columns) = json_lines::columns(&sampling.samples) {
+        // That SerDe finds a key by its column's name, which therefore cannot yield to a partition column's.
+        if columns.iter().any(|column| report.partition_keys.contains(&column.name)) {
+            report.partition_keys.clear();
+        }
         let names = report.table_names(&[sampling.samples.iter().map(|sample| &sample.member).collect()])?;
         report.notes.push(
             "These files are JSON Lines, which Hive's own SerDe reads. Add columns for any nested values.".into(),

@@ -9,8 +9,14 @@ use decant_core::error::{Error, Result};
 use decant_core::infer;
 use decant_core::table::Definition;
 
-pub fn propose(given: Definition, files: &dyn FileAccess, location: &str) -> Result<Definition> {
-    let session = Session::new(given, files, &[location.into()], None)?;
+pub fn propose(
+    given: Definition,
+    files: &dyn FileAccess,
+    location: &str,
+    partition_keys: Vec<String>,
+) -> Result<Definition> {
+    let mut session = Session::new(given, files, &[location.into()], None)?;
+    session.given.partition_keys = partition_keys;
     settle(&session).map_err(|error| Error::usage(error.to_string().replace("-p ", "")))
 }
 

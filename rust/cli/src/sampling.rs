@@ -35,7 +35,10 @@ impl Sampling {
                 sampling.add_file(session, file).map_err(|error| error.at(Member::of_file(&file.path)))?;
             }
         }
-        Ok(sampling)
+        match sampling.unreadable.first() {
+            Some(error) if sampling.samples.is_empty() => Err(error.clone()),
+            _ => Ok(sampling),
+        }
     }
 
     pub fn coverage(&self) -> Coverage {
@@ -88,7 +91,10 @@ impl Sampling {
             let size = if self.sampled < FULL_SAMPLES { MEMBER_SAMPLE } else { SMALL_SAMPLE };
             let sample = Sample::take(member, &mut members, size)?;
             self.sampled += sample.bytes.len();
-            self.samples.push(sample);
+            match sample.refuse_document(&session.given) {
+                Err(error) if sample.member.path.is_some() => self.unreadable.push(error),
+                outcome => self.samples.push(outcome.map(|()| sample)?),
+            }
             if is_alone {
                 break;
             }

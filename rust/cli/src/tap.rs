@@ -45,6 +45,10 @@ impl Content for Tap {
 }
 
 impl Members for Tap {
+    fn confirm_unchanged(&mut self) -> Result<()> {
+        self.members.confirm_unchanged()
+    }
+
     fn advance(&mut self) -> Result<Option<Next>> {
         self.again = Cursor::default();
         self.hasher.iter_mut().for_each(Digest::reset);

@@ -75,6 +75,10 @@ impl Source for Watched {
         self.source.modified()
     }
 
+    fn confirm_unchanged(&mut self) -> Result<()> {
+        self.source.confirm_unchanged()
+    }
+
     fn heed_cancel(&mut self) -> Result<()> {
         self.source.heed_cancel()
     }

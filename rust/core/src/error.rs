@@ -142,3 +142,12 @@ pub fn shown(value: impl AsRef<[u8]>) -> String {
         None => ["'", &printable(&text), "'"].concat(),
     }
 }
+
+/// `a, b and c`. A header can have a million fields, so a very long list is cut.
+pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST: usize = 200;
+    let more = items.len().saturating_sub(MOST);
+    let mut items: Vec<_> = items.take(MOST).chain((more > 0).then(|| format!("{more} more"))).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}

@@ -26,6 +26,11 @@ pub trait Source: Send {
         Ok(true)
     }
 
+    /// Fails if the file has changed since it was listed, so that what was read may be of two versions.
+    fn confirm_unchanged(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Fails once nobody wants the rows. A few bytes can take minutes to unpack, with no read in between.
     fn heed_cancel(&mut self) -> Result<()> {
         Ok(())
@@ -73,6 +78,22 @@ impl Source for SharedSource {
 
     fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()> {
         self.lock().read_at(offset, buffer)
+    }
+
+    fn modified(&self) -> i64 {
+        self.lock().modified()
+    }
+
+    fn filters_members(&self) -> bool {
+        self.lock().filters_members()
+    }
+
+    fn wants_member(&mut self, path: &str) -> Result<bool> {
+        self.lock().wants_member(path)
+    }
+
+    fn confirm_unchanged(&mut self) -> Result<()> {
+        self.lock().confirm_unchanged()
     }
 
     fn heed_cancel(&mut self) -> Result<()> {

@@ -1,8 +1,8 @@
 //! What a table can require of each delivery with `decant.require`, beyond being readable.
 
 use crate::error::{Error, Result};
-use crate::property::Properties;
 use crate::property::catalog::{Promise, REQUIRE};
+use crate::property::{Origin, Properties};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -16,7 +16,11 @@ impl Notes {
     }
 
     pub fn take(&self) -> Vec<String> {
-        std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner)).into_values().collect()
+        let notes = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut notes: Vec<_> = notes.into_values().collect();
+        // One header can break two promises.
+        notes.dedup();
+        notes
     }
 }
 
@@ -28,7 +32,16 @@ pub struct Promises {
 
 impl Promises {
     pub fn new(properties: &Properties, notes: Option<Notes>) -> Result<Self> {
-        Ok(Self { required: properties.get(&REQUIRE)?, notes })
+        let format = properties.format;
+        let (required, unkept): (Vec<_>, Vec<_>) =
+            properties.get(&REQUIRE)?.into_iter().partition(|promise| promise.is_kept_by(format));
+        match unkept.first() {
+            Some(&promise) if properties.origin(&REQUIRE.key, "") == Some(Origin::Table) => {
+                let why = format!("{} cannot keep the promise {}. Take it out", format.description(), word(promise));
+                Err(properties.refuse(&REQUIRE.key, why))
+            }
+            _ => Ok(Self { required, notes }),
+        }
     }
 
     pub fn requires(&self, promise: Promise) -> bool {
@@ -52,7 +65,10 @@ impl Promises {
     }
 }
 
+fn word(promise: Promise) -> &'static str {
+    REQUIRE.kind.0.iter().find(|(_, listed)| *listed == promise).map_or("", |(word, _)| word)
+}
+
 pub fn cure(promise: Promise) -> String {
-    let word = REQUIRE.kind.0.iter().find(|(_, listed)| *listed == promise).map_or("", |(word, _)| word);
-    format!("If that is as it should be, take {word} out of decant.require")
+    format!("If that is as it should be, take {} out of decant.require", word(promise))
 }

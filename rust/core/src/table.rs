@@ -17,6 +17,8 @@ pub struct Definition {
     pub format: FormatName,
     pub columns: Vec<Column>,
     pub own: Pairs,
+    /// What a partition sets in place of its table's.
+    pub partition: Pairs,
     /// `decant.default.*` and `decant.ceiling.*`.
     pub site: Pairs,
     pub charsets: Arc<dyn Charsets>,
@@ -32,6 +34,7 @@ impl Definition {
             format: FormatName::Delimited,
             columns,
             own,
+            partition: Pairs::new(),
             site: Pairs::new(),
             charsets,
             notes: None,
@@ -46,22 +49,25 @@ impl Definition {
 
     /// The same without columns, or the properties that name them, to check the others.
     pub fn without_columns(&self) -> Self {
-        let mut own: Pairs = self.own.iter().filter(|(key, _)| !key.starts_with("decant.column.")).cloned().collect();
-        for (key, value) in &mut own {
-            if key == FIELDS.key.name {
-                *value = "1".into();
-            } else if key == TRAILER.key.name {
-                value.clear();
-            }
-        }
-        if self.properties().is_ok_and(|all| all.format == FormatName::Fixed && !all.is_given(&FIELDS.key)) {
+        let without_columns = |pairs: &Pairs| -> Pairs {
+            let for_one_column = |(key, value): &(String, String)| match key {
+                _ if key.starts_with("decant.column.") => None,
+                _ if key == FIELDS.key.name => Some((key.clone(), "1".into())),
+                _ if key == TRAILER.key.name => Some((key.clone(), String::new())),
+                _ => Some((key.clone(), value.clone())),
+            };
+            pairs.iter().filter_map(for_one_column).collect()
+        };
+        let mut own = without_columns(&self.own);
+        if self.properties().is_ok_and(|all| all.format == FormatName::Fixed) {
             own.push((FIELDS.key.name.into(), "1".into()));
         }
-        Self { columns: vec![Column::new("field", Type::String)], own, ..self.clone() }
+        let columns = vec![Column::new("field", Type::String)];
+        Self { columns, own, partition: without_columns(&self.partition), ..self.clone() }
     }
 
     pub fn properties(&self) -> Result<Properties> {
-        Properties::layered(&self.own, &self.site, self.format)
+        Properties::layered(&self.site, &self.own, &self.partition, self.format)
     }
 }
 
@@ -80,6 +86,7 @@ impl Table {
     pub fn new(definition: &Definition) -> Result<Self> {
         let columns = definition.columns.clone();
         let properties = definition.properties()?;
+        properties.refuse_ignored()?;
         properties.check_values()?;
         check_columns(&columns, &properties)?;
         let mut text =

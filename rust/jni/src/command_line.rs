@@ -7,8 +7,6 @@ use crate::types::{Charsets, Files, Input, JavaType, Spec, Strings};
 use decant_cli::{FileAccess, FileInfo};
 use decant_core::error::Result;
 use decant_core::host::Source;
-use decant_core::property::FormatName;
-use decant_core::table::Definition;
 use jni::JNIEnv;
 use jni::objects::{JObject, JString};
 use jni::sys::jint;
@@ -27,11 +25,17 @@ pub fn run(
 }
 
 /// Gives the columns as `name TYPE` between semicolons, and then each property's key and value.
-pub fn propose<'a>(env: &mut JNIEnv<'a>, spec: Spec, files: Files, location: JString) -> Result<Strings<'a>> {
-    let definition = Definition { format: FormatName::Delimited, ..definition_of(env, &spec)? };
+pub fn propose<'a>(
+    env: &mut JNIEnv<'a>,
+    spec: Spec,
+    files: Files,
+    location: JString,
+    partition_keys: Strings,
+) -> Result<Strings<'a>> {
+    let definition = definition_of(env, &spec)?;
     let spool_folder = env.string_field(&spec.0, "spoolFolder")?.unwrap_or_default().into();
     let files = JavaFiles { files: Object::new(env, &files.0)?, spool_folder };
-    let table = decant_cli::propose(definition, &files, &env.string(&location)?)?;
+    let table = decant_cli::propose(definition, &files, &env.string(&location)?, env.strings(partition_keys.0)?)?;
     let columns: Vec<_> = table.columns.iter().map(|column| format!("{} {}", column.name, column.kind)).collect();
     env.string_array(
         [columns.join(";")].into_iter().chain(table.own.into_iter().flat_map(<[String; 2]>::from)).collect(),

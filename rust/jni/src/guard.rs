@@ -35,7 +35,11 @@ pub trait Java<'a> {
     fn java<T>(&mut self, call: impl FnOnce(&mut JNIEnv<'a>) -> jni::errors::Result<T>) -> Result<T>;
 
     fn string(&mut self, string: &JObject) -> Result<String> {
-        // SAFETY: every caller passes an object that its Java signature declares to be a String.
+        // The crate's own check would leave two local references behind for each string.
+        if !self.java(|env| env.is_instance_of(string, "java/lang/String"))? {
+            return Err(Error::internal("an object is no String"));
+        }
+        // SAFETY: it is a String, or else null, which the crate refuses.
         self.java(|env| unsafe { env.get_string_unchecked(<&JString>::from(string)) }.map(String::from))
     }
 

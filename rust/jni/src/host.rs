@@ -25,8 +25,9 @@ impl Object {
         framed.map_err(failed)?
     }
 
-    fn heed_cancel(&self) -> Result<()> {
-        self.with(|env, input| env.java(|env| env.call_method(input, "heedCancel", "()V", &[]).map(drop)))
+    /// Calls a method that takes and gives nothing.
+    fn run(&self, method: &str) -> Result<()> {
+        self.with(|env, input| env.java(|env| env.call_method(input, method, "()V", &[]).map(drop)))
     }
 
     /// Calls a method that takes a string and gives an object.
@@ -117,8 +118,12 @@ impl Source for JavaSource {
         Ok(())
     }
 
+    fn confirm_unchanged(&mut self) -> Result<()> {
+        self.input.run("confirmUnchanged")
+    }
+
     fn heed_cancel(&mut self) -> Result<()> {
-        self.input.heed_cancel()
+        self.input.run("heedCancel")
     }
 }
 
@@ -142,7 +147,7 @@ impl Stream for JavaStream {
     }
 
     fn heed_cancel(&mut self) -> Result<()> {
-        self.0.heed_cancel()
+        self.0.run("heedCancel")
     }
 }
 

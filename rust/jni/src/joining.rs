@@ -2,7 +2,7 @@
 
 use crate::batch::signed;
 use crate::guard::Java;
-use crate::handle::Handle;
+use crate::handle::{Handle, NewHandle};
 use crate::host::JavaStream;
 use crate::tables::table_of;
 use crate::types::{Spec, Stream};
@@ -32,7 +32,7 @@ pub fn open(
     header: jint,
     footer: jint,
     line_end: JString,
-) -> Result<Handle<Unwrapped>> {
+) -> Result<NewHandle<Unwrapped>> {
     let options = table_of(env, &spec)?.unwrapping;
     let counts = usize::try_from(header).ok().zip(usize::try_from(footer).ok());
     let joining = Joining {
@@ -40,7 +40,7 @@ pub fn open(
         line_end: env.optional_string(&line_end)?.filter(|end| !end.is_empty()).map(String::into_bytes),
     };
     let joined = Joined::open(JavaStream::new(env, &stream.0)?, &env.string(&name)?, &options, joining)?;
-    Ok(Handle::new(Unwrapped { joined, buffer: Vec::new() }))
+    Ok(NewHandle::new(Unwrapped { joined, buffer: Vec::new() }))
 }
 
 pub fn read(

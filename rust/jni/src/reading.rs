@@ -2,7 +2,7 @@
 
 use crate::batch;
 use crate::guard::Java;
-use crate::handle::Handle;
+use crate::handle::{Handle, NewHandle};
 use crate::host::JavaSource;
 use crate::tables::table_of;
 use crate::types::{Batch, Input, Spec};
@@ -25,14 +25,14 @@ pub fn open(
     part: JByteArray,
     selected: JBooleanArray,
     most_rows: jint,
-) -> Result<Handle<Reading>> {
+) -> Result<NewHandle<Reading>> {
     let table = table_of(env, &spec)?;
     let (source, path) = JavaSource::open(env, &input.0)?;
     let part = Part::from_bytes(&env.java(|env| env.convert_byte_array(part))?)?;
     let mut flags = vec![0; table.columns.len()];
     env.java(|env| env.get_boolean_array_region(&selected, 0, &mut flags))?;
     let query = Query::in_batches_of(most_rows as usize, table, |column| flags[column] != 0);
-    Ok(Handle::new(Reading {
+    Ok(NewHandle::new(Reading {
         reader: Reader::open(query, source, &path, part)?,
         #[cfg(feature = "fault-injection")]
         path,

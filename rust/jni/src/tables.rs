@@ -6,7 +6,7 @@ use crate::types::{Charsets, Input, JavaType, Parts, Spec, Strings};
 use decant_core::budget;
 use decant_core::error::Result;
 use decant_core::property::catalog::{PROCESS_MEMORY, TABLE_KEYS};
-use decant_core::property::{FormatName, Pairs};
+use decant_core::property::{self, FormatName, Pairs};
 use decant_core::scan;
 use decant_core::schema::parse_columns;
 use decant_core::table::{Definition, Table};
@@ -26,11 +26,13 @@ pub fn definition_of(env: &mut JNIEnv, Spec(spec): &Spec) -> Result<Definition> 
     let charsets = JavaCharsets::new(env, &charsets)?;
     let own = env.field(spec, "own", Strings::SIGNATURE).and_then(|own| pairs(env, own))?;
     let site = env.field(spec, "site", Strings::SIGNATURE).and_then(|site| pairs(env, site))?;
+    let partition = env.field(spec, "partition", Strings::SIGNATURE).and_then(|partition| pairs(env, partition))?;
     let definition = match env.string_field(spec, "columns")? {
+        Some(unknown) if unknown.is_empty() => Definition::new(Vec::new(), own, charsets),
         Some(columns) => Definition::new(parse_columns(&columns)?, own, charsets),
         None => Definition::of_lines(own, charsets),
     };
-    Ok(Definition { site, ..definition })
+    Ok(Definition { site, partition, ..definition })
 }
 
 pub fn table_of(env: &mut JNIEnv, spec: &Spec) -> Result<Table> {
@@ -45,10 +47,14 @@ pub fn property_names<'a>(env: &mut JNIEnv<'a>) -> Result<Strings<'a>> {
     env.string_array(TABLE_KEYS.iter().flat_map(|key| key.names()).collect())
 }
 
-/// A table whose columns are not known yet comes as one of lines.
+pub fn in_ascii<'a>(env: &mut JNIEnv<'a>, value: JString) -> Result<JString<'a>> {
+    let value = property::in_ascii(&env.string(&value)?);
+    env.nullable_string(Some(&value))
+}
+
 pub fn validate(env: &mut JNIEnv, spec: Spec) -> Result<()> {
     let mut definition = definition_of(env, &spec)?;
-    if definition.format == FormatName::Lines {
+    if definition.columns.is_empty() {
         definition = definition.without_columns();
     }
     Table::new(&definition).map(drop)
@@ -57,14 +63,14 @@ pub fn validate(env: &mut JNIEnv, spec: Spec) -> Result<()> {
 pub fn value_of<'a>(env: &mut JNIEnv<'a>, spec: Spec, key: JString) -> Result<JString<'a>> {
     let properties = definition_of(env, &spec)?.properties()?;
     let key = env.string(&key)?;
-    env.nullable_string(properties.text_of(&key))
+    env.nullable_string(properties.text_of(&key).map(property::characters_of).as_deref())
 }
 
 /// A table of lines has the other properties too, for its SerDe, so all of them are compared.
-pub fn first_difference<'a>(env: &mut JNIEnv<'a>, spec: Spec, partition: Strings) -> Result<JString<'a>> {
-    let properties = Definition { format: FormatName::Delimited, ..definition_of(env, &spec)? }.properties()?;
-    let partition = pairs(env, partition.0)?;
-    env.nullable_string(properties.first_difference(&partition))
+pub fn first_difference<'a>(env: &mut JNIEnv<'a>, spec: Spec) -> Result<JString<'a>> {
+    let partition = Definition { format: FormatName::Delimited, ..definition_of(env, &spec)? };
+    let table = Definition { partition: Pairs::new(), ..partition.clone() };
+    env.nullable_string(table.properties()?.first_difference(&partition.properties()?))
 }
 
 pub fn skipped_files<'a>(env: &mut JNIEnv<'a>, spec: Spec, names: Strings) -> Result<JBooleanArray<'a>> {

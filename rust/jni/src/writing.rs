@@ -2,7 +2,7 @@
 
 use crate::batch::{self, Arrays};
 use crate::guard::Java;
-use crate::handle::Handle;
+use crate::handle::{Handle, NewHandle};
 use crate::tables::table_of;
 use crate::types::{Batch, Spec};
 use decant_core::error::Result;
@@ -15,9 +15,9 @@ pub struct Writing {
     arrays: Arrays,
 }
 
-pub fn open(env: &mut JNIEnv, spec: Spec, name: JString) -> Result<Handle<Writing>> {
+pub fn open(env: &mut JNIEnv, spec: Spec, name: JString) -> Result<NewHandle<Writing>> {
     let writer = Writer::new(table_of(env, &spec)?, &env.string(&name)?)?;
-    Ok(Handle::new(Writing { writer, arrays: Arrays::default() }))
+    Ok(NewHandle::new(Writing { writer, arrays: Arrays::default() }))
 }
 
 pub fn lanes<'a>(env: &mut JNIEnv<'a>, mut writing: Handle<Writing>) -> Result<JIntArray<'a>> {

@@ -75,7 +75,7 @@ impl Fields {
     /// Whether text without a delicate byte needs no protection either. False may be too careful.
     #[inline(always)]
     pub fn is_plain(&self, text: &[u8]) -> bool {
-        matches!(text, [first, .., last] if !self.misleads_first.has(*first) && *last != b' ')
+        matches!(text, [first, .., last] if !self.misleads_first.has(*first) && !self.syntax.is_padding(*last))
     }
 
     /// Appends `text` as a field. A nested value has its escapes already.

@@ -12,7 +12,6 @@ use crate::property::catalog::{OnError, Sign};
 use crate::scan::{Query, Reader};
 use crate::schema::{Role, Type};
 use crate::table::Table;
-use crate::text::Mark;
 use crate::values::OVERPUNCHED;
 use crate::values::print::printed;
 use crate::wrapping::{Member, OneMember};
@@ -72,7 +71,7 @@ impl FixedRecords {
     }
 
     fn units_in(&self, text: &[u8]) -> usize {
-        self.table.ruler.advance(text, Mark::default(), usize::MAX).units
+        self.table.ruler.length(text)
     }
 
     fn spaces(&self, units: usize) -> impl Iterator<Item = u8> {
@@ -111,7 +110,7 @@ impl FixedRecords {
                 text.extend(own.null_values.first().map_or(&rules.spelling.null[..], |null| null.as_bytes()))
             }
             None => {}
-            Some(cell) if kind.is_nested() => speller.push_nested(kind, &mut Tape::new(view, cell[0]), 0, &mut text),
+            Some(cell) if kind.is_nested() => speller.push_whole(kind, &mut Tape::new(view, cell[0]), &mut text),
             Some(cell) if own.is_zoned() => {
                 text = zoned(
                     &printed(kind, cell, view),

@@ -257,7 +257,7 @@ impl RowWriter {
         let text = match kind {
             Type::String | Type::Varchar(_) => view.bytes(cell[0]),
             _ if kind.is_nested() => {
-                speller.push_nested(kind, &mut Tape::new(view, cell[0]), 0, &mut spelt);
+                speller.push_whole(kind, &mut Tape::new(view, cell[0]), &mut spelt);
                 &spelt
             }
             _ if speller.push_scalar(kind, cell, &mut spelt) => &spelt,

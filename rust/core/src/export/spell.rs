@@ -5,6 +5,7 @@ use crate::batch::{Tape, View};
 use crate::format::fields::FieldRules;
 use crate::property::{BinarySpelling, BooleanSpelling};
 use crate::schema::Type;
+use crate::values::braces;
 use crate::values::datetime::Moment;
 use crate::values::pattern::Pattern;
 use crate::values::print::{push_date, push_scalar, push_time};
@@ -56,8 +57,38 @@ impl Speller<'_> {
         is_usual
     }
 
+    /// A whole nested value, with the escapes that it needs.
+    pub fn push_whole(&self, kind: &Type, tape: &mut Tape, out: &mut Vec<u8>) {
+        if !(self.rules.spelling.has_braced_arrays && braces::can_spell(kind)) {
+            return self.push_nested(kind, tape, 0, out);
+        }
+        let start = out.len();
+        self.push_braced(kind, tape, out);
+        if let Some(fields) = self.items {
+            fields.escape_item(kind, start, out);
+        }
+    }
+
+    fn push_braced(&self, kind: &Type, tape: &mut Tape, out: &mut Vec<u8>) {
+        let Type::Array(element) = kind else { unreachable!("{kind} is no ARRAY") };
+        out.push(b'{');
+        for number in 0..tape.number() {
+            out.extend((number > 0).then_some(b','));
+            match tape.item(element) {
+                None => out.extend(b"NULL"),
+                Some(_) if element.is_nested() => self.push_braced(element, tape, out),
+                Some(cell) => {
+                    let mut text = Vec::new();
+                    self.push_scalar(element, cell, &mut text);
+                    braces::push_item(&text, out);
+                }
+            }
+        }
+        out.push(b'}');
+    }
+
     /// `level` counts the separators that enclosing values have used up.
-    pub fn push_nested(&self, kind: &Type, tape: &mut Tape, level: usize, out: &mut Vec<u8>) {
+    fn push_nested(&self, kind: &Type, tape: &mut Tape, level: usize, out: &mut Vec<u8>) {
         let separators = &self.rules.spelling.nesting[level..];
         let count = match kind {
             Type::Struct(fields) => fields.len(),

@@ -7,7 +7,7 @@ use crate::batch::{Lanes, View};
 use crate::charset::{Charset, Encoder, UTF8_BOM, Unicode, Utf8Watch};
 use crate::error::{Error, Result, printable, shown};
 use crate::property::FormatName;
-use crate::property::catalog::{CHARSET, COMPRESSION, Compression, FILES, OnError, PASSWORD_ALIAS};
+use crate::property::catalog::{CHARSET, COMPRESSION, Compression, OnError, PASSWORD_ALIAS};
 use crate::scan::{Query, Reader};
 use crate::schema::{Role, Type};
 use crate::table::Table;
@@ -85,13 +85,6 @@ impl Writer {
             text,
             has_bom,
         };
-        if writer.table.unwrapping.skips_file(&format!("{name}{}", writer.extension))
-            && writer.table.properties.is_given(&FILES.key)
-        {
-            return Err(Error::usage(
-                "decant.files would not match the written files. Remove it, or write to another table",
-            ));
-        }
         if !writer.encode()? {
             let name = &writer.charset.name;
             return Err(Error::usage(format!("{name} cannot hold the header. Set serialization.encoding to UTF-8")));
@@ -229,13 +222,18 @@ fn refuse_unreadable(table: &Table) -> Result<()> {
 
 /// Whoever gives a table a password expects that nothing leaves it in the open.
 fn refuse_unprotected(table: &Table, compression: Compression) -> Result<()> {
-    if !table.properties.is_given(&PASSWORD_ALIAS.key)
-        || compression == Compression::Zip && table.unwrapping.password.is_some()
-    {
-        return Ok(());
-    }
-    Err(Error::usage(
-        "this table cannot be written: it has a decant.password.alias, and only a zip can carry a password. Set \
-         decant.compression to zip, or write to a table without the alias",
-    ))
+    let why = match table.properties.given(&PASSWORD_ALIAS)? {
+        None => return Ok(()),
+        Some(_) if compression != Compression::Zip || table.unwrapping.password.is_none() => {
+            "it has a decant.password.alias, and only a zip can carry a password. Set decant.compression to zip, or \
+             write to a table without the alias"
+        }
+        // Whoever has the zip can guess at its password at leisure, and Hive's stores hold its own secrets too.
+        Some(alias) if !alias.starts_with("decant.") => {
+            "its decant.password.alias does not start with 'decant.'. Store a password for exports under an alias \
+             that does, and name that"
+        }
+        Some(_) => return Ok(()),
+    };
+    Err(Error::usage(format!("this table cannot be written: {why}")))
 }

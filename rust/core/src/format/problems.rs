@@ -14,6 +14,12 @@ pub enum Problem {
     },
 }
 
+impl Problem {
+    pub fn is_fatal(&self) -> bool {
+        matches!(self, Self::Value { flaw, .. } if flaw.is_fatal())
+    }
+}
+
 /// Each bad row's first problem. It costs nothing while there is none.
 #[derive(Default)]
 pub struct Problems {
@@ -33,7 +39,13 @@ impl Problems {
         if self.of_row.len() <= row {
             self.of_row.resize(row + 1, None);
         }
-        self.of_row[row].get_or_insert(problem);
+        let known = &mut self.of_row[row];
+        // A bad value in an earlier column must not hide a broken promise.
+        let is_worse =
+            |known: &Problem| matches!(known, Problem::Value { .. }) && !known.is_fatal() && problem.is_fatal();
+        if known.as_ref().is_none_or(is_worse) {
+            *known = Some(problem);
+        }
     }
 
     pub fn take(&mut self, row: usize) -> Option<Problem> {

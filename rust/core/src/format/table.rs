@@ -18,7 +18,7 @@ pub fn build(
     text: &Arc<TextOptions>,
 ) -> Result<Arc<dyn Format>> {
     Ok(match name {
-        FormatName::Delimited => Arc::new(Delimited::new(columns, properties, text.clone())?),
+        FormatName::Delimited | FormatName::HiveText => Arc::new(Delimited::new(columns, properties, text.clone())?),
         FormatName::Sheets => Arc::new(Delimited::of_sheets(columns, properties, text.clone())?),
         FormatName::Fixed => Arc::new(Fixed::new(columns, properties, text.clone())?),
         FormatName::Lines => Arc::new(Lines::new(text.clone())),

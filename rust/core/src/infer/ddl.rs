@@ -2,6 +2,7 @@
 
 use super::identifiers::{identifier, unique};
 use crate::error::{Error, Result, shown};
+use crate::property::in_ascii;
 use crate::schema::Column;
 use crate::wrapping::{Member, base_name};
 use std::collections::BTreeSet;
@@ -84,7 +85,7 @@ pub fn create_table(name: &str, table: &Statement, partition_keys: &[String], lo
         .map(|column| format!("  {:widest$} {}", format!("`{}`", column.name), column.kind))
         .collect();
     let mut sql = format!("CREATE EXTERNAL TABLE `{}` (\n{}\n)\n", name.replace('.', "`.`"), columns.join(",\n"));
-    if !partition_keys.is_empty() && table.columns.iter().all(|column| !partition_keys.contains(&column.name)) {
+    if !partition_keys.is_empty() {
         sql += &format!(
             "PARTITIONED BY ({})\n",
             partition_keys.iter().map(|key| format!("`{key}` STRING")).collect::<Vec<_>>().join(", ")
@@ -95,8 +96,11 @@ pub fn create_table(name: &str, table: &Statement, partition_keys: &[String], lo
         "ROW FORMAT SERDE '{serde}'\nSTORED AS INPUTFORMAT  '{input}'\n          OUTPUTFORMAT '{output}'\nLOCATION {}",
         literal(location)
     );
-    let properties: Vec<_> =
-        table.properties.iter().map(|(key, value)| format!("  {}={}", literal(key), literal(value))).collect();
+    let properties: Vec<_> = table
+        .properties
+        .iter()
+        .map(|(key, value)| format!("  {}={}", literal(key), literal(&in_ascii(value))))
+        .collect();
     if !properties.is_empty() {
         sql += &format!("\nTBLPROPERTIES (\n{}\n)", properties.join(",\n"));
     }

@@ -14,6 +14,8 @@ pub struct Given {
     pub(super) delimited: Delimited,
     /// From a layout, one for each of `decant.fields`.
     pub columns: Vec<ListedColumn>,
+    /// No column may have one of these names.
+    pub partition_keys: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -31,6 +33,7 @@ impl Given {
             table,
             definition,
             columns: Vec::new(),
+            partition_keys: Vec::new(),
         })
     }
 
@@ -38,16 +41,28 @@ impl Given {
         self.table.properties.is_given(key)
     }
 
+    /// Whether the table's format has a use for the property.
+    pub(super) fn allows(&self, key: &Key) -> bool {
+        key.applies_to(self.table.properties.format)
+    }
+
     /// The same for the text of a workbook's sheets.
     pub(super) fn of_sheets(&self) -> Result<Self> {
         let table = self.table.of_sheets()?;
         let delimited = Delimited::of_sheets(&table.columns, &table.properties, table.text.clone())?;
-        Ok(Self { definition: self.definition.clone(), table, delimited, columns: Vec::new() })
+        Ok(Self {
+            definition: self.definition.clone(),
+            table,
+            delimited,
+            columns: Vec::new(),
+            partition_keys: Vec::new(),
+        })
     }
 
     /// The same with more properties.
     pub(super) fn with(&self, more: &[(String, String)]) -> Result<Self> {
-        Self::new(Definition { own: [&self.definition.own, more].concat(), ..self.definition.clone() })
+        let given = Self::new(Definition { own: [&self.definition.own, more].concat(), ..self.definition.clone() })?;
+        Ok(Self { partition_keys: self.partition_keys.clone(), ..given })
     }
 }
 

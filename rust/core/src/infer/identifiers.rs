@@ -28,6 +28,9 @@ pub(super) fn unique(names: impl Iterator<Item = String>) -> Vec<String> {
     names.filter_map(free).collect()
 }
 
-pub(super) fn column_names(headers: &[String]) -> Vec<String> {
-    unique(headers.iter().enumerate().map(|(at, header)| identifier(header).unwrap_or_else(|| format!("c{}", at + 1))))
+/// A field that is named as a partition column is, such as `month`, becomes `month_2`.
+pub(super) fn column_names(headers: &[String], partition_keys: &[String]) -> Vec<String> {
+    let own =
+        headers.iter().enumerate().map(|(at, header)| identifier(header).unwrap_or_else(|| format!("c{}", at + 1)));
+    unique(partition_keys.iter().cloned().chain(own)).split_off(partition_keys.len())
 }

@@ -13,6 +13,7 @@ use crate::format::delimited::{HEADER_SEARCH, loosely};
 use crate::property::catalog::{
     COLUMN_HEADER, FOOTER_COUNT, HEADER, HEADER_COUNT, MEMBERS, OnError, SEPARATOR, TRAILER,
 };
+use crate::property::verbatim;
 use crate::scan::Query;
 use crate::schema::{Column, Type};
 use crate::table::{Definition, Table};
@@ -84,7 +85,7 @@ impl Headers {
 impl<'a> Proposal<'a> {
     pub(super) fn new(given: &Given, members: Vec<Outline<'a>>, typing: Typing) -> Result<Self> {
         let headers = Headers::of(given, &members);
-        let names = column_names(&headers.texts);
+        let names = column_names(&headers.texts, &given.partition_keys);
         let mut found = findings_of_members(given, &members);
         settle_header(&headers, &names, &members, &mut found);
         let kinds = match typing {
@@ -235,7 +236,7 @@ fn settle_header(headers: &Headers, names: &[String], members: &[Outline], found
     }
     for ((name, text), key) in names.iter().zip(&headers.texts).zip(&headers.keys) {
         if loosely(name) != *key {
-            found.properties.push((COLUMN_HEADER.key.name_for(name), text.clone()));
+            found.properties.push((COLUMN_HEADER.key.name_for(name), verbatim(text)));
         }
     }
     let lacks_columns = |(_, own_keys): &(&Outline, &Vec<String>)| own_keys.len() < headers.keys.len();

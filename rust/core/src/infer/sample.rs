@@ -4,8 +4,10 @@ use super::given::Given;
 use crate::batch::View;
 use crate::charset::{Charset, Decoder, UTF8_BOM, Unicode};
 use crate::error::{Error, Result, shown};
+use crate::format::delimited::Document;
 use crate::property::catalog::CHARSET;
 use crate::scan::{Counts, Query, Reader};
+use crate::text::Excerpt;
 use crate::wrapping::{Content, ContentReader, Member, OneMember};
 use std::io::Read;
 use std::sync::Arc;
@@ -71,6 +73,14 @@ impl Sample {
                     return if is_at_cut { Ok(reader.counts()) } else { Err(error) };
                 }
             }
+        }
+    }
+
+    /// No table is made of a JSON, XML or HTML document.
+    pub fn refuse_document(&self, given: &Given) -> Result<()> {
+        match Document::of(Excerpt::whole(&self.text(given)?.bytes)) {
+            Ok(Some(document)) if document != Document::JsonLines => Err(document.refusal().at(&self.member)),
+            _ => Ok(()),
         }
     }
 

@@ -50,7 +50,9 @@ impl Shape {
             let mut definition = given.definition.clone();
             definition.own.extend(findings.properties.clone());
             // The user's properties may be those of delimited text.
-            if let Ok(properties) = definition.properties() {
+            if let Ok(properties) = definition.properties()
+                && properties.refuse_ignored().is_ok()
+            {
                 return Self::cut(given, text, &properties, findings);
             }
         }

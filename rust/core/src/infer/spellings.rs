@@ -53,6 +53,9 @@ fn is_plain(text: &[u8]) -> bool {
 
 /// Turns amounts into plain numbers, where a column has one currency at most. Look-alike: `(030)` is a dialling code.
 pub fn settle_currency(given: &Given, columns: &mut [Values], null: &[u8], findings: &mut Findings) {
+    if !given.allows(&CURRENCY.key) {
+        return;
+    }
     let listed = given.table.properties.given(&CURRENCY).ok().flatten();
     let known = listed.clone().unwrap_or_else(|| CURRENCIES.map(String::from).into());
     let mut found = None;

@@ -136,7 +136,7 @@ impl Chooser<'_> {
 
     /// The marks that make numbers of the most columns. `None` if two readings do that equally.
     fn marks(&mut self, columns: &[Filled]) -> Option<Marks> {
-        if self.given.has(&DECIMAL_MARK.key) || self.given.has(&GROUP_MARK.key) {
+        if self.given.has(&DECIMAL_MARK.key) || self.given.has(&GROUP_MARK.key) || !self.given.allows(&GROUP_MARK.key) {
             return Some(self.given.delimited.rules.spelling.marks);
         }
         let numeric = |marks| columns.iter().filter(move |column| are_numbers(&column.all, marks));
@@ -191,6 +191,9 @@ impl Chooser<'_> {
         let hint = if self.own_pattern(column.name).is_some() { Hint::AreDates } else { Hint::None };
         if let Some(kind) = moment_type(&column.all, None, hint) {
             return Some(kind);
+        }
+        if !self.given.allows(&COLUMN_FORMAT.key) {
+            return None;
         }
         let mut possible = readings(&column.all);
         // One exporter's 25th says nothing of another's order, except with points, where the day always comes first.

@@ -45,6 +45,17 @@ pub enum Promise {
     Footer,
 }
 
+impl Promise {
+    /// Whether a table of this format can tell that it is broken.
+    pub fn is_kept_by(self, format: FormatName) -> bool {
+        match self {
+            Self::Header => SEPARATED.contains(&format),
+            Self::Scale => WITH_VALUES.contains(&format),
+            Self::AllFields | Self::LineEnd | Self::Rows | Self::Footer => true,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InnerQuotes {
     Doubled,
@@ -88,7 +99,11 @@ const COMPRESSIONS: Choice<Compression> = Choice(&[
 
 const DELIMITED: &[FormatName] = &[FormatName::Delimited];
 /// The formats that make values of their text. Whole lines leave that to their SerDe.
-const WITH_VALUES: &[FormatName] = &[FormatName::Delimited, FormatName::Fixed];
+const WITH_VALUES: &[FormatName] = &[FormatName::Delimited, FormatName::HiveText, FormatName::Fixed];
+/// Those that read values by Decant's rules, and not as Hive's own SerDe does.
+const STRICT: &[FormatName] = &[FormatName::Delimited, FormatName::Fixed];
+const SEPARATED: &[FormatName] = &[FormatName::Delimited, FormatName::HiveText];
+const HIVE_TEXT: &[FormatName] = &[FormatName::HiveText];
 const FIXED: &[FormatName] = &[FormatName::Fixed];
 
 /// Declares each property, and a list of their keys.
@@ -103,23 +118,23 @@ properties!(TABLE_KEYS {
     FORMAT: Choice<FormatName> = Property::new("decant.format", FORMATS, "delimited or fixed; workbooks need neither")
         .default("delimited").only(WITH_VALUES);
     DIALECT: Text = Property::new("decant.dialect", Text, "A preset: csv, hive, excel, ssis, bcp, sqlcmd, polybase, postgres, mysql or adf")
-        .default("csv").only(DELIMITED);
+        .default("csv").only(SEPARATED);
     SEPARATOR: Characters = Property::new("field.delim", Characters, "The separator; found for each member if unset")
-        .also(&["separatorChar"]).only(DELIMITED);
+        .also(&["separatorChar"]).only(SEPARATED);
     RECORD_END: Characters = Property::new("line.delim", Characters, "The record end; \\n means any of LF, CRLF and CR, and LF the first two")
         .default("\\n");
     QUOTE: Characters = Property::new("quoteChar", Characters, "The quote, \" if unset; empty turns quoting off")
         .only(DELIMITED);
     ESCAPE: Characters = Property::new("escapeChar", Characters, "Makes the next character data")
-        .also(&["escape.delim"]).only(DELIMITED);
+        .also(&["escape.delim"]).only(SEPARATED);
     SEPARATOR_RUNS: Choice<bool> = Property::new("decant.delim.runs", FLAG, "A run of separators is one, and those at a record's ends are ignored")
-        .default("false").only(DELIMITED);
+        .default("false").only(SEPARATED);
     INNER_QUOTES: Choice<InnerQuotes> = Property::new("decant.inner.quotes", DOUBLED_OR_BARE, "doubled, or bare: a quote closes a field only before a delimiter")
         .default("doubled").only(DELIMITED);
-    TRIM: Choice<bool> = Property::new("decant.trim", FLAG, "Strip spaces around strings and their quotes")
-        .default("false").only(WITH_VALUES);
+    TRIM: Choice<bool> = Property::new("decant.trim", FLAG, "Strip spaces and tabs around values and their quotes")
+        .default("false").only(STRICT);
     EMPTY_ROWS: Choice<EmptyRows> = Property::new("decant.empty.rows", SKIP_OR_KEEP, "skip or keep lines of bare separators")
-        .default("skip").only(WITH_VALUES);
+        .default("skip").only(STRICT);
     RAGGED: Choice<bool> = Property::new("decant.ragged", FLAG, "Pad short records with NULL and cut long ones")
         .default("false").only(WITH_VALUES);
 
@@ -133,11 +148,11 @@ properties!(TABLE_KEYS {
     FOOTER_COUNT: Count = Property::new("skip.footer.line.count", Count(0..=1_000_000), "Records dropped from the end of each member")
         .default("0").also(&["decant.footer.count"]);
     HEADER: Choice<HeaderMode> = Property::new("decant.header", HEADER_MODES, "auto finds a header by its names; optional lets members differ; position never looks")
-        .default("auto").only(DELIMITED);
+        .default("auto").only(SEPARATED);
     COLUMN_HEADER: Text = Property::new("decant.column.<name>.header", Text, "This column's header text, if not its name")
-        .only(DELIMITED);
+        .only(SEPARATED);
     COLUMN_ALIASES: List = Property::new("decant.column.<name>.aliases", List, "Other header texts that name this column")
-        .only(DELIMITED);
+        .only(SEPARATED);
 
     FILES: Text = Property::new("decant.files", Text, "Comma-separated globs that pick the table's files by name");
     COMMENT: Characters = Property::new("decant.comment", Characters, "Lines that start with this are dropped");
@@ -163,17 +178,17 @@ properties!(TABLE_KEYS {
     COLUMN_NULL_VALUES: List = Property::new("decant.column.<name>.null.values", List, "Texts that are NULL in this column")
         .only(WITH_VALUES);
     CURRENCY: List = Property::new("decant.currency", List, "Signs or codes that a number may carry; once set, (5) and 5- are negative")
-        .only(WITH_VALUES);
+        .only(STRICT);
     LOCALE: Text = Property::new("decant.locale", Text, "A language tag for the names of months and days in patterns")
         .only(WITH_VALUES);
     DECIMAL_MARK: Characters = Property::new("decant.decimal.mark", Characters, "The decimal mark")
-        .default(".").only(WITH_VALUES);
+        .default(".").only(STRICT);
     GROUP_MARK: Characters = Property::new("decant.group.mark", Characters, "The mark between groups of three digits")
-        .only(WITH_VALUES);
+        .only(STRICT);
     DATE_FORMAT: Text = Property::new("decant.date.format", Text, "Java date patterns such as dd.MM.yyyy, or seconds, millis or excel, joined by ' | '")
-        .only(WITH_VALUES);
+        .only(STRICT);
     COLUMN_FORMAT: Text = Property::new("decant.column.<name>.format", Text, "This column's date pattern")
-        .only(WITH_VALUES);
+        .only(STRICT);
     TIMESTAMP_FORMATS: List = Property::new("timestamp.formats", List, "Comma-separated patterns to try first for timestamps")
         .only(WITH_VALUES);
     CENTURY_START: Count = Property::new("decant.century.start", Count(0..=9900), "The first of the hundred years that two digits stand for")
@@ -187,12 +202,12 @@ properties!(TABLE_KEYS {
     ON_ERROR: Choice<OnError> = Property::new("decant.on.error", ON_ERRORS, "fail on, keep or skip bad rows")
         .default("fail");
 
-    HIVE_SEPARATOR: Characters = Property::new("serialization.format", Characters, "hive dialect: the separator if field.delim is unset")
-        .only(DELIMITED);
+    HIVE_SEPARATOR: Characters = Property::new("serialization.format", Characters, "The separator if field.delim is unset; Hive's own 1 counts only in the hive dialect")
+        .only(SEPARATED);
     LAST_TAKES_REST: Choice<bool> = Property::new("serialization.last.column.takes.rest", FLAG, "hive dialect: the last column takes the rest of the line")
-        .default("false").only(DELIMITED);
+        .default("false").only(HIVE_TEXT);
     ESCAPE_LINE_BREAKS: Choice<bool> = Property::new("serialization.escape.crlf", FLAG, "hive dialect: write line breaks as \\r and \\n")
-        .default("false").only(DELIMITED);
+        .default("false").only(HIVE_TEXT);
 
     MEMBERS: Text = Property::new("decant.members", Text, "Comma-separated globs that pick archive members");
     PASSWORD_ALIAS: Text = Property::new("decant.password.alias", Text, "The name of an archive password in Hadoop's credential provider");

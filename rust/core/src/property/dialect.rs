@@ -5,7 +5,7 @@
 use super::catalog::{
     CENTURY_START, CHARSET_CHECK, EMPTY_ROWS, ESCAPE, HEADER, NULL, QUOTE, RAGGED, RECORD_END, SEPARATOR, TRIM,
 };
-use super::key::Key;
+use super::key::{FormatName, Key};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BinarySpelling {
@@ -44,6 +44,7 @@ type Preset = (&'static Key, &'static str);
 pub struct Dialect {
     /// For messages, and for the value of `decant.dialect`.
     pub name: &'static str,
+    pub(super) format: FormatName,
     pub(super) preset: &'static [Preset],
 
     /// Every line is a record as it stands: no `sep=` line, no blank line skipped, no byte invalid, and no escape
@@ -71,6 +72,8 @@ pub struct Dialect {
     /// `0000-00-00` is NULL.
     pub has_zero_dates: bool,
     pub binary: BinarySpelling,
+    /// An ARRAY is `{a,"b c"}`, unless the table gives a `collection.delim`.
+    pub has_braced_arrays: bool,
 
     pub is_writable: bool,
     pub booleans: BooleanSpelling,
@@ -95,6 +98,7 @@ const NO_QUOTES: Preset = (&QUOTE.key, "");
 
 pub const CSV: Dialect = Dialect {
     name: "csv",
+    format: FormatName::Delimited,
     preset: &[],
     literal_records: false,
     lenient_values: false,
@@ -109,6 +113,7 @@ pub const CSV: Dialect = Dialect {
     ends_in_lf: false,
     has_zero_dates: false,
     binary: BinarySpelling::Base64,
+    has_braced_arrays: false,
     is_writable: true,
     booleans: BooleanSpelling::Words,
     quotes_all_text: false,
@@ -120,10 +125,11 @@ pub const CSV: Dialect = Dialect {
 };
 
 /// The first is the default.
-pub(super) static DIALECTS: &[Dialect] = &[
+pub static DIALECTS: &[Dialect] = &[
     CSV,
     Dialect {
         name: "hive",
+        format: FormatName::HiveText,
         preset: &[
             NO_HEADER,
             NO_QUOTES,
@@ -189,6 +195,7 @@ pub(super) static DIALECTS: &[Dialect] = &[
         escapes: EscapeStyle::LikeC,
         has_end_mark: true,
         binary: BinarySpelling::Bytea,
+        has_braced_arrays: true,
         booleans: BooleanSpelling::Letters,
         ..CSV
     },

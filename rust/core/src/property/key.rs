@@ -1,6 +1,8 @@
 //! What a property is: a key, and the kind of value that its text stands for.
 
+use super::escapes::{characters_of, split_any, unescape, with_pairs_joined};
 use super::nearest::nearest;
+use regex::bytes::{Regex, RegexBuilder};
 use std::ops::RangeInclusive;
 
 /// The place of a column's name in a key such as `decant.column.<name>.header`.
@@ -9,11 +11,26 @@ pub const COLUMN_NAME: &str = "<name>";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FormatName {
     Delimited,
+    /// What Hive's own SerDe reads and writes. Users choose it as the dialect `hive`.
+    HiveText,
     Fixed,
     /// A workbook's sheets. They need no property: a table of delimited text reads them as they come.
     Sheets,
     /// Whole lines for another SerDe. Users choose it through the input format, not by name.
     Lines,
+}
+
+impl FormatName {
+    /// For messages.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Delimited => "delimited text",
+            Self::HiveText => "the hive dialect",
+            Self::Fixed => "fixed-width text",
+            Self::Sheets => "sheets",
+            Self::Lines => "a table of lines",
+        }
+    }
 }
 
 pub struct Key {
@@ -76,45 +93,25 @@ pub trait Kind {
     fn read(&self, text: &str) -> Result<Self::Value, String>;
 }
 
-/// Text as it is.
+/// Text in which `\uXXXX` stands for a character.
 pub struct Text;
 
 impl Kind for Text {
     type Value = String;
 
     fn read(&self, text: &str) -> Result<String, String> {
-        Ok(text.into())
+        Ok(characters_of(text))
     }
 }
 
-/// Text in which `\t`, `\r`, `\n`, `\001` and `\uXXXX` stand for characters.
+/// The same with `\t`, `\r`, `\n` and `\001` too.
 pub struct Characters;
 
 impl Kind for Characters {
     type Value = String;
 
-    fn read(&self, mut text: &str) -> Result<String, String> {
-        let mut characters = String::new();
-        while let Some((before, after)) = text.split_once('\\') {
-            let (character, rest) = split_escape(after).unwrap_or(('\\', after));
-            characters.push_str(before);
-            characters.push(character);
-            text = rest;
-        }
-        Ok(characters + text)
-    }
-}
-
-/// The character that the text after a backslash stands for, and what follows it.
-fn split_escape(text: &str) -> Option<(char, &str)> {
-    let code = |digits: &str, radix| char::from_u32(u32::from_str_radix(digits, radix).ok()?);
-    match text.bytes().next()? {
-        b't' => Some(('\t', &text[1..])),
-        b'r' => Some(('\r', &text[1..])),
-        b'n' => Some(('\n', &text[1..])),
-        b'u' => Some((code(text.get(1..5)?, 16)?, &text[5..])),
-        b'0' | b'1' => Some((code(text.get(..3)?, 8)?, &text[3..])),
-        _ => None,
+    fn read(&self, text: &str) -> Result<String, String> {
+        Ok(unescape(text, split_any))
     }
 }
 
@@ -164,7 +161,8 @@ impl Kind for List {
 
     fn read(&self, text: &str) -> Result<Vec<String>, String> {
         let protected = text.replace("\\,", "\0");
-        Ok(protected.split(',').map(|item| item.trim().replace('\0', ",")).filter(|item| !item.is_empty()).collect())
+        let items = protected.split(',').map(str::trim).filter(|item| !item.is_empty());
+        items.map(|item| Text.read(&item.replace('\0', ","))).collect()
     }
 }
 
@@ -172,11 +170,25 @@ impl Kind for List {
 pub struct Expression;
 
 impl Kind for Expression {
-    type Value = regex::bytes::Regex;
+    type Value = Regex;
 
-    fn read(&self, text: &str) -> Result<Self::Value, String> {
-        // The library draws the mistake over several lines, of which the last says what it is.
-        Self::Value::new(text).map_err(|error| error.to_string().lines().last().unwrap_or_default().into())
+    fn read(&self, text: &str) -> Result<Regex, String> {
+        /// A search keeps each group's place for each of the expression's states, so their product is bounded.
+        const SIZE_TIMES_GROUPS: usize = 64 << 20;
+        const MOST_SIZE: usize = 10 << 20;
+        let mut builder = RegexBuilder::new(&with_pairs_joined(text));
+        let mut build = |size| {
+            builder.size_limit(size).build().map_err(|error| match error {
+                regex::Error::CompiledTooBig(_) => "it is too large. Use fewer groups and repeats".to_owned(),
+                // The library draws the mistake over several lines, of which the last says what it is.
+                mistake => mistake.to_string().lines().last().unwrap_or_default().into(),
+            })
+        };
+        let expression = build(MOST_SIZE)?;
+        match SIZE_TIMES_GROUPS / expression.captures_len() {
+            size @ ..MOST_SIZE => build(size),
+            _ => Ok(expression),
+        }
     }
 }
 

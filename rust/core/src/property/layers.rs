@@ -5,6 +5,7 @@
 //! 3. the site's or the session's `decant.default.*`
 //! 4. the table's dialect
 //! 5. the table's own value, under any of its names
+//! 6. the partition's own value
 //!
 //! A limit is then cut to the site's ceiling, which no table can set.
 
@@ -25,9 +26,18 @@ const COLUMN_PREFIX: &str = "decant.column.";
 /// Keys and values as users typed them.
 pub type Pairs = Vec<(String, String)>;
 
+/// Who has given a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Site,
+    Dialect,
+    Table,
+}
+
 #[derive(Clone)]
 struct Given {
     key: &'static Key,
+    origin: Origin,
     /// The key as it was typed.
     spelling: String,
     value: String,
@@ -40,47 +50,52 @@ struct Layer(BTreeMap<String, Given>);
 #[derive(Clone)]
 pub struct Properties {
     values: Layer,
+    /// The table's own values that its format would pass over.
+    ignored: Vec<Given>,
     pub format: FormatName,
     pub dialect: &'static Dialect,
 }
 
 impl Properties {
     /// `site` holds `decant.default.*` and `decant.ceiling.*`. What does not apply to the format is left out.
-    pub fn layered(own: &[(String, String)], site: &[(String, String)], format: FormatName) -> Result<Self> {
-        if let Some((key, _)) = own.iter().find(|(key, _)| key.starts_with(CEILING_PREFIX)) {
+    pub fn layered(site: &Pairs, table: &Pairs, partition: &Pairs, format: FormatName) -> Result<Self> {
+        if let Some((key, _)) = table.iter().chain(partition).find(|(key, _)| key.starts_with(CEILING_PREFIX)) {
             return Err(Error::usage(format!("only the site can set {}, in core-site.xml", shown(key))));
         }
-        let mut defaults = Layer::default();
-        let mut table = Layer::default();
-        for (spelling, value) in site.iter().chain(own) {
-            match spelling.strip_prefix(DEFAULT_PREFIX) {
-                Some(short) => defaults.add(find_default(short), spelling, value),
-                None => table.add(find(spelling), spelling, value),
-            }?;
-        }
-        let format = match table.0.get(FORMAT.key.name).or(defaults.0.get(FORMAT.key.name)) {
-            Some(given) if format != FormatName::Lines => {
-                FORMAT.kind.read(&given.value).map_err(|why| given.refuse(why))?
-            }
-            _ => format,
-        };
-        table.refuse_keys_of_other_formats(format)?;
-        for layer in [&mut defaults, &mut table] {
-            layer.0.retain(|_, given| given.key.applies_to(format));
-        }
+        let is_default = |(key, _): &&(String, String)| key.starts_with(DEFAULT_PREFIX);
+        let mut defaults =
+            Layer::of(site.iter().chain(table.iter().chain(partition).filter(is_default)), Origin::Site)?;
+        let mut own = Layer::of(table.iter().filter(|pair| !is_default(pair)), Origin::Table)?;
+        own.0.extend(Layer::of(partition.iter().filter(|pair| !is_default(pair)), Origin::Table)?.0);
 
-        let site_dialect = defaults.dialect()?;
-        let table_dialect = table.dialect()?;
-        let dialect = table_dialect.or(site_dialect).unwrap_or(&DIALECTS[0]);
-        if dialect.byte_delimiters {
-            defaults.adopt_hives_separator();
-            table.adopt_hives_separator();
+        let (format, dialect) = format_and_dialect(&own, &defaults, format)?;
+        let preset = Layer::preset(dialect);
+        let is_ignored = |given: &&Given| !given.key.applies_to(format) && !preset.is_in_force(given);
+        let ignored = own.0.values().filter(is_ignored).cloned().collect();
+        for layer in [&mut defaults, &mut own] {
+            layer.0.retain(|_, given| given.key.applies_to(format));
+            layer.adopt_hives_separator(dialect);
         }
-        let layers = match table_dialect {
-            Some(_) => [defaults, Layer::preset(dialect), table],
-            None => [Layer::preset(dialect), defaults, table],
+        let has_own_dialect = own.0.contains_key(DIALECT.key.name);
+        let layers = if has_own_dialect { [defaults, preset, own] } else { [preset, defaults, own] };
+        Ok(Self { values: Layer(layers.into_iter().flat_map(|layer| layer.0).collect()), ignored, format, dialect })
+    }
+
+    /// Refuses a property of the table's own that would have no effect. A site's default is for the tables that it fits.
+    pub fn refuse_ignored(&self) -> Result<()> {
+        // Hive sets serialization.format on every table, and a table of lines has Hive's properties for its SerDe.
+        let is_for_others = |given: &Given| match self.format {
+            FormatName::Lines => !given.spelling.starts_with("decant."),
+            _ => given.key.name == HIVE_SEPARATOR.key.name,
         };
-        Ok(Self { values: Layer(layers.into_iter().flat_map(|layer| layer.0).collect()), format, dialect })
+        let Some(given) = self.ignored.iter().find(|given| !is_for_others(given)) else { return Ok(()) };
+        let homes: Vec<_> = given.key.formats.iter().map(|format| format.description()).collect();
+        Err(Error::usage(format!(
+            "{} has no meaning for {}, only for {}. Remove it, or change decant.format or decant.dialect",
+            printable(&given.spelling),
+            self.format.description(),
+            homes.join(" and ")
+        )))
     }
 
     /// The value of a property that has a default.
@@ -108,6 +123,11 @@ impl Properties {
 
     pub fn is_given(&self, key: &Key) -> bool {
         self.values.0.contains_key(key.name)
+    }
+
+    /// `column` counts only for a key that each column has.
+    pub fn origin(&self, key: &Key, column: &str) -> Option<Origin> {
+        self.values.0.get(&key.name_for(column)).map(|given| given.origin)
     }
 
     /// A stored table must go on opening when the site lowers a ceiling, so a limit above it is cut, not refused.
@@ -140,9 +160,9 @@ impl Properties {
 
     /// Refuses a `decant.column.*` key that names none of these columns. A site's default may be for another table.
     pub fn check_column_names(&self, columns: &[&str]) -> Result<()> {
-        for (name, Given { spelling, .. }) in &self.values.0 {
+        for (name, Given { spelling, origin, .. }) in &self.values.0 {
             let Some((column, _)) = split_column_key(name) else { continue };
-            if !spelling.starts_with(DEFAULT_PREFIX) && !columns.contains(&column) {
+            if *origin == Origin::Table && !columns.contains(&column) {
                 return Err(Error::usage(format!(
                     "{} names no column of the table: the nearest is {}",
                     printable(spelling),
@@ -153,18 +173,11 @@ impl Properties {
         Ok(())
     }
 
-    /// The first of a partition's own keys whose value is not the one in force for its table.
-    pub fn first_difference<'a>(&self, partition: &'a [(String, String)]) -> Option<&'a str> {
-        // Hive itself sets serialization.format, also where it means nothing.
-        let separator = self.values.0.get(SEPARATOR.key.name);
-        let hives_separator_counts =
-            self.dialect.byte_delimiters && separator.is_none_or(|given| given.key.name == HIVE_SEPARATOR.key.name);
-        let differs = |(spelling, value): &&(String, String)| match find(spelling) {
-            Ok((key, _)) if key.name == HIVE_SEPARATOR.key.name && !hives_separator_counts => false,
-            Ok((_, name)) => self.text_of(&name) != Some(value),
-            Err(_) => !spelling.starts_with(DEFAULT_PREFIX),
-        };
-        partition.iter().find(differs).map(|(spelling, _)| spelling.as_str())
+    /// The first key whose value is not the same in both. `serialization.format` counts only as the separator.
+    pub fn first_difference<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
+        let mut given =
+            other.values.0.iter().chain(&self.values.0).filter(|(name, _)| *name != HIVE_SEPARATOR.key.name);
+        given.find(|(name, _)| self.text_of(name) != other.text_of(name)).map(|(_, given)| given.spelling.as_str())
     }
 }
 
@@ -178,19 +191,57 @@ fn refusal(key: &str, value: &str, why: impl Display) -> Error {
     Error::usage(format!("{} cannot be {}: {}", printable(key), shown(value), printable(&why.to_string())))
 }
 
+/// `wanted` is the format of a table that names none. A table of lines has no choice.
+fn format_and_dialect(own: &Layer, defaults: &Layer, wanted: FormatName) -> Result<(FormatName, &'static Dialect)> {
+    let given = |key: &Key| own.0.get(key.name).or(defaults.0.get(key.name));
+    let format = match given(&FORMAT.key) {
+        Some(given) if wanted != FormatName::Lines => {
+            FORMAT.kind.read(&given.value).map_err(|why| given.refuse(why))?
+        }
+        _ => wanted,
+    };
+    match given(&DIALECT.key) {
+        Some(given) if format == FormatName::Delimited => {
+            let names: Vec<_> = DIALECTS.iter().map(|dialect| dialect.name).collect();
+            let dialect = &DIALECTS[choose(&given.value, &names).map_err(|why| given.refuse(why))?];
+            Ok((dialect.format, dialect))
+        }
+        _ => Ok((format, &DIALECTS[0])),
+    }
+}
+
 impl Layer {
+    fn of<'a>(pairs: impl Iterator<Item = &'a (String, String)>, origin: Origin) -> Result<Self> {
+        let mut layer = Self::default();
+        for (spelling, value) in pairs {
+            layer.add(spelling, value, origin)?;
+        }
+        Ok(layer)
+    }
+
     fn preset(dialect: &Dialect) -> Self {
-        let given =
-            |&(key, value): &(&'static Key, &str)| Given { key, spelling: key.name.into(), value: value.into() };
+        let given = |&(key, value): &(&'static Key, &str)| Given {
+            key,
+            origin: Origin::Dialect,
+            spelling: key.name.into(),
+            value: value.into(),
+        };
         Self(dialect.preset.iter().map(given).map(|given| (given.spelling.clone(), given)).collect())
     }
 
-    fn add(&mut self, found: Found, spelling: &str, value: &str) -> Result<()> {
+    /// Whether the value only says what holds with this layer alone.
+    fn is_in_force(&self, given: &Given) -> bool {
+        let in_force = self.0.get(given.key.name).map(|own| own.value.as_str()).or(given.key.default);
+        in_force.is_some_and(|value| value.eq_ignore_ascii_case(given.value.trim()))
+    }
+
+    fn add(&mut self, spelling: &str, value: &str, origin: Origin) -> Result<()> {
+        let found = spelling.strip_prefix(DEFAULT_PREFIX).map_or_else(|| find(spelling), find_default);
         // The value is not shown, since an unknown key may hold a password.
         let (key, name) = found.map_err(|nearest| {
             Error::usage(format!("there is no property {}: the nearest is {}", shown(spelling), printable(&nearest)))
         })?;
-        match self.0.insert(name, Given { key, spelling: spelling.into(), value: value.into() }) {
+        match self.0.insert(name, Given { key, origin, spelling: spelling.into(), value: value.into() }) {
             Some(other) if other.value != value && other.spelling != spelling => Err(Error::usage(format!(
                 "{} and {} name one setting but differ. Keep one of them",
                 printable(&other.spelling),
@@ -200,29 +251,12 @@ impl Layer {
         }
     }
 
-    /// A table of lines has them for its SerDe, and Hive sets `serialization.format` on every table.
-    fn refuse_keys_of_other_formats(&self, format: FormatName) -> Result<()> {
-        let is_foreign = |given: &&Given| !given.key.applies_to(format) && given.key.name != HIVE_SEPARATOR.key.name;
-        match self.0.values().find(is_foreign) {
-            Some(given) if format != FormatName::Lines => Err(Error::usage(format!(
-                "{} belongs to another decant.format than the table's. Remove it, or change the format",
-                printable(&given.spelling)
-            ))),
-            _ => Ok(()),
-        }
-    }
-
-    fn dialect(&self) -> Result<Option<&'static Dialect>> {
-        let Some(given) = self.0.get(DIALECT.key.name) else { return Ok(None) };
-        let names: Vec<_> = DIALECTS.iter().map(|dialect| dialect.name).collect();
-        choose(&given.value, &names).map(|at| Some(&DIALECTS[at])).map_err(|why| given.refuse(why))
-    }
-
     /// `serialization.format` is one more name of the separator, but it yields to the others instead of clashing:
-    /// Hive sets it on every table, and leaves it behind when `field.delim` changes.
-    fn adopt_hives_separator(&mut self) {
+    /// Hive leaves it behind when `field.delim` changes. Hive also sets it to 1 on every table, whatever its files are.
+    fn adopt_hives_separator(&mut self, dialect: &Dialect) {
         let has_separator = self.0.get(SEPARATOR.key.name).is_some_and(|given| !given.value.is_empty());
-        if !has_separator && let Some(given) = self.0.get(HIVE_SEPARATOR.key.name) {
+        let is_meant = |given: &&Given| dialect.format == FormatName::HiveText || !["1", ""].contains(&&*given.value);
+        if !has_separator && let Some(given) = self.0.get(HIVE_SEPARATOR.key.name).filter(is_meant) {
             self.0.insert(SEPARATOR.key.name.into(), given.clone());
         }
     }

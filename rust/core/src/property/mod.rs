@@ -2,11 +2,13 @@
 
 pub mod catalog;
 mod dialect;
+mod escapes;
 mod key;
 mod layers;
 mod nearest;
 
-pub use dialect::{BinarySpelling, BooleanSpelling, CSV, Dialect, EscapeStyle};
+pub use dialect::{BinarySpelling, BooleanSpelling, CSV, DIALECTS, Dialect, EscapeStyle};
+pub use escapes::{characters_of, in_ascii, verbatim};
 pub use key::{Characters, FormatName, Key, Property, Text};
-pub use layers::{Pairs, Properties};
+pub use layers::{Origin, Pairs, Properties};
 pub use nearest::nearest;

@@ -7,11 +7,11 @@ use super::query::Query;
 use super::trailer::Trailer;
 use crate::batch::{Batch, View};
 use crate::error::{Error, Result, shown};
-use crate::format::{Heading, Layout, Problem, Rows, Sorted};
+use crate::format::{Heading, Layout, Rows, Sorted};
 use crate::property::catalog::{MEMORY_LIMIT, OnError, Promise};
 use crate::schema::Role;
 use crate::text::{Block, Buffers, Records, Refusal, Stretch, Window};
-use crate::values::{Flaw, most_tape_cells};
+use crate::values::most_tape_cells;
 use crate::wrapping::{Content, Member};
 use std::ops::Range;
 use std::sync::Arc;
@@ -175,32 +175,36 @@ impl MemberReader {
     }
 
     fn handle_bad_rows(&mut self, content: &dyn Content, batch: &mut Batch) -> Result<()> {
-        self.drop_rows().map_err(|refusal| self.records.locator(content).error(refusal))?;
+        let count = self.drop_rows().map_err(|refusal| self.records.locator(content).error(refusal))?;
         // Taking rows out of lanes would need code for each type, and converting again needs none.
         if self.sorted.rows.len() < batch.rows() {
             self.convert(content, batch)?;
         }
         let locator = self.records.locator(content);
         let mut bad_rows = BadRows { query: &self.query, layout: &*self.layout, records: &self.records, locator };
+        let fails_on_any = self.query.table.on_error == OnError::Fail;
         if let Some((row, problem)) =
-            self.sorted.problems.iter().find(|(_, problem)| is_fatal(problem, self.query.table.on_error))
+            self.sorted.problems.iter().find(|(_, problem)| fails_on_any || problem.is_fatal())
         {
             return Err(bad_rows.error(self.sorted.rows[row], problem));
         }
         bad_rows.mark(&self.sorted, batch);
+        // Only now, since a batch that fails counts none of its rows.
+        self.counts.bad_rows += count;
         Ok(())
     }
 
-    /// Counts the bad rows. It takes out those that are to be skipped, and those that are no rows after all.
-    fn drop_rows(&mut self) -> std::result::Result<(), Refusal> {
+    /// Takes out the rows that are to be skipped, and those that are no rows after all. Gives the number of bad rows.
+    fn drop_rows(&mut self) -> std::result::Result<u64, Refusal> {
+        let mut bad_rows = 0;
         let mut problems = std::mem::take(&mut self.sorted.problems);
         for (row, record) in std::mem::take(&mut self.sorted.rows).into_iter().enumerate() {
             if let Some(problem) = problems.take(row) {
                 if self.layout.is_no_row(self.records.block(), record)? {
                     continue;
                 }
-                self.counts.bad_rows += 1;
-                if self.query.table.on_error == OnError::Skip && !is_fatal(&problem, OnError::Skip) {
+                bad_rows += 1;
+                if self.query.table.on_error == OnError::Skip && !problem.is_fatal() {
                     self.records_taken += 1;
                     continue;
                 }
@@ -208,7 +212,7 @@ impl MemberReader {
             }
             self.sorted.rows.push(record);
         }
-        Ok(())
+        Ok(bad_rows)
     }
 
     fn check_footer(&self, content: &dyn Content) -> Result<()> {
@@ -232,11 +236,6 @@ impl MemberReader {
             _ => Ok(()),
         }
     }
-}
-
-/// A broken promise fails the query, whatever becomes of other bad rows.
-fn is_fatal(problem: &Problem, on_error: OnError) -> bool {
-    on_error == OnError::Fail || matches!(problem, Problem::Value { flaw: Flaw::Rounded, .. })
 }
 
 fn find_layout(query: &Query, window: &mut Window, content: &mut dyn Content) -> Result<Box<dyn Layout>> {

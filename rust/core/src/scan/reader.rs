@@ -5,7 +5,7 @@ use super::member::MemberReader;
 use super::part::{FirstMember, Part};
 use super::query::Query;
 use crate::batch::{Batch, View};
-use crate::error::{Error, ErrorKind, Result, printable, shown};
+use crate::error::{Error, ErrorKind, Result, listed, printable, shown};
 use crate::format::Heading;
 use crate::host::Source;
 use crate::property::catalog::Promise;
@@ -95,18 +95,31 @@ impl<M: Members> Reader<M> {
             self.buffers = reader.into_buffers();
         }
         if self.text_before.is_none_or(|before| before >= self.share().end) {
-            return Ok(None);
+            return self.confirm_unchanged().map(|()| None);
         }
-        let next = self.members.advance().map_err(|error| error.at(&self.file))?;
+        let next = self.members.advance().map_err(|error| self.blame_change(error).at(&self.file))?;
         match &next {
             Some(Next::Member(member)) => {
                 self.may_be_empty_archive = false;
                 self.current = Current::Unopened(member.clone());
             }
             Some(Next::Skipped(member)) => self.may_be_empty_archive &= member.path.is_some(),
-            None => self.refuse_empty_archive().map_err(|error| error.at(&self.file))?,
+            None => {
+                self.confirm_unchanged()?;
+                self.refuse_empty_archive().map_err(|error| error.at(&self.file))?;
+            }
         }
         Ok(next)
+    }
+
+    fn confirm_unchanged(&mut self) -> Result<()> {
+        self.members.confirm_unchanged().map_err(|error| error.at(&self.file))
+    }
+
+    /// A file that is overwritten while it is read looks damaged.
+    fn blame_change(&mut self, error: Error) -> Error {
+        let is_the_files = matches!(error.kind, ErrorKind::Damage | ErrorKind::Data);
+        if is_the_files { self.confirm_unchanged().err().unwrap_or(error) } else { error }
     }
 
     fn refuse_empty_archive(&self) -> Result<()> {
@@ -173,7 +186,8 @@ impl<M: Members> Reader<M> {
                 Current::Unopened(member) | Current::Open(member, _) => member.clone(),
                 Current::None | Current::Failed(..) => self.file.clone(),
             };
-            let error = self.blame_damage(error, &member).at(&member);
+            let error = self.blame_damage(error, &member);
+            let error = self.blame_change(error).at(&member);
             self.current = Current::Failed(error.clone(), self.counts_of_member());
             error
         })
@@ -206,14 +220,17 @@ impl<M: Members> Reader<M> {
     fn refuse_other_heading(&mut self, path: &str, heading: Heading) -> Result<()> {
         let first =
             self.part.first_member.get_or_insert_with(|| FirstMember { name: shown(path), heading: heading.clone() });
-        let name = |column: &usize| printable(&self.query.table.columns[*column].name);
-        let lacked = first.heading.0.iter().find(|column| heading.0.binary_search(column).is_err());
-        let added = heading.0.iter().find(|column| first.heading.0.binary_search(column).is_err());
-        let difference = match (lacked.map(name), added.map(name)) {
+        let only_in = |one: &Heading, other: &Heading| {
+            let columns = one.0.iter().filter(|column| other.0.binary_search(column).is_err());
+            let names: Vec<_> = columns.map(|&column| printable(&self.query.table.columns[column].name)).collect();
+            (!names.is_empty()).then(|| listed(names.into_iter()))
+        };
+        let difference = match (only_in(&first.heading, &heading), only_in(&heading, &first.heading)) {
             (None, None) => return Ok(()),
             (Some(_), _) if heading.0.is_empty() => "it has no header that names the table's columns".into(),
-            (Some(column), _) => format!("its header does not name the column {column}"),
-            (None, Some(column)) => format!("its header names the column {column}"),
+            (Some(lacked), None) => format!("its header does not name {lacked}"),
+            (Some(lacked), Some(added)) => format!("its header names {added} but not {lacked}"),
+            (None, Some(added)) => format!("its header names {added}"),
         };
         Err(Error::data(format!(
             "{difference}, unlike the archive's first member, {}. If one of them is another kind of file, pick the \

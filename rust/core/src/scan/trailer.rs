@@ -11,8 +11,8 @@ use crate::values::number::Marks;
 use crate::values::print::{printed, push_decimal};
 use crate::values::{Parser, read_value};
 
-/// A sum of floats depends on their order, so it need only be this near, for its size.
-const FLOAT_TOLERANCE: f64 = 1e-9;
+/// A sum of doubles depends on their order, so it need only be this near, for its size.
+const DOUBLE_TOLERANCE: f64 = 1e-9;
 const CURE: &str = "Records are missing or repeated: ask the sender for a new copy, or check decant.trailer";
 
 pub struct Trailer {
@@ -35,12 +35,18 @@ struct Sum {
 struct Total {
     unscaled: i128,
     float: f64,
+    /// How far `float` may be from the sum of the values as they were written.
+    rounding: f64,
 }
 
 impl Total {
     fn add(&mut self, kind: &Type, cell: [i64; 2], view: &View) {
         let exact = match kind {
-            Type::Float | Type::Double => return self.float += f64::from_bits(cell[0] as u64),
+            Type::Float | Type::Double => {
+                let value = f64::from_bits(cell[0] as u64);
+                self.rounding += value.abs() * if *kind == Type::Float { f32::EPSILON.into() } else { f64::EPSILON };
+                return self.float += value;
+            }
             Type::Decimal { precision: 19.., .. } => {
                 String::from_utf8_lossy(&printed(kind, cell, view)).replace('.', "").parse().unwrap_or(0)
             }
@@ -50,8 +56,8 @@ impl Total {
     }
 
     fn agrees_with(self, other: Self) -> bool {
-        self.unscaled == other.unscaled
-            && (self.float - other.float).abs() <= FLOAT_TOLERANCE * self.float.abs().max(1.0)
+        let tolerance = self.rounding + other.rounding + DOUBLE_TOLERANCE * self.float.abs().max(1.0);
+        self.unscaled == other.unscaled && (self.float - other.float).abs() <= tolerance
     }
 }
 

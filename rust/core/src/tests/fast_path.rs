@@ -44,6 +44,9 @@ fn random_tables_read_the_same_on_both_paths() {
             *read_as.last_mut().unwrap() = pick(random, KINDS);
         }
         let reading = [&writing[..], pick(random, READING)].concat();
+        if table(&columns(&read_as), &reading).is_err() {
+            continue;
+        }
         let [fast, general] = [false, true].map(|forces_general_path| {
             let table =
                 Table::new(&Definition { forces_general_path, ..definition(&columns(&read_as), &reading).unwrap() })

@@ -10,7 +10,7 @@ const KEEP: (&str, &str) = ("decant.on.error", "keep");
 const SKIP: (&str, &str) = ("decant.on.error", "skip");
 
 #[track_caller]
-fn everywhere(columns: &str, properties: Properties, text: impl AsRef<[u8]>) -> Result<Vec<String>> {
+pub fn everywhere(columns: &str, properties: Properties, text: impl AsRef<[u8]>) -> Result<Vec<String>> {
     let text = text.as_ref();
     let table = table(columns, properties).unwrap();
     let whole = read_parts(&table, text, [Part::default()]);
@@ -25,7 +25,7 @@ fn everywhere(columns: &str, properties: Properties, text: impl AsRef<[u8]>) -> 
 }
 
 #[track_caller]
-fn in_archives(columns: &str, properties: Properties, members: &[(&str, &[u8])]) -> Result<Vec<String>> {
+pub fn in_archives(columns: &str, properties: Properties, members: &[(&str, &[u8])]) -> Result<Vec<String>> {
     let table = table(columns, properties).unwrap();
     let whole = read_parts(&table, &gzip(&tar(members)), [Part::default()]).map(|read| read.0);
     for archive in [zip(members), tar(members)] {

@@ -2,12 +2,14 @@
 
 mod containers;
 mod decoders;
+mod effects;
 mod fast_path;
 mod feeds;
 mod fixed;
 mod guards;
 mod headers;
 mod imports;
+mod losses;
 mod properties;
 mod round_trip;
 mod splits;
@@ -42,6 +44,11 @@ impl Charsets for Latin1 {
             "ebcdic" => Some(HostCharset { canonical_name: "IBM037".into(), table: Some(ebcdic()) }),
             _ => None,
         })
+    }
+
+    fn calendar_names(&self, _: &str) -> Result<Vec<Vec<String>>> {
+        let german = "Jan Feb Mrz Apr Mai Jun Jul Aug Sep Okt Nov Dez Mo Di Mi Do Fr Sa So";
+        Ok(german.split(' ').map(|name| vec![name.into()]).collect())
     }
 
     fn transcoder(&self, name: &str) -> Result<Box<dyn Transcoder>> {

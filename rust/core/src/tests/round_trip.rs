@@ -255,7 +255,7 @@ fn each_dialect_writes_what_its_recipient_expects() {
 
 #[test]
 fn a_table_with_a_password_writes_only_an_encrypted_zip() {
-    let alias = ("decant.password.alias", "partner");
+    let alias = ("decant.password.alias", "decant.partner");
     for compression in ["none", "gzip"] {
         assert_fails(write_text(&[alias, ("decant.compression", compression)], "a"), &["decant.password.alias", "zip"]);
     }

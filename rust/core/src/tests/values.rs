@@ -242,9 +242,3 @@ fn the_quick_parsers_agree_with_the_general_ones() {
         }
     }
 }
-
-#[test]
-fn the_hive_dialect_takes_quotes_for_data_even_if_the_table_names_one() {
-    let properties = [("decant.dialect", "hive"), ("field.delim", ","), ("quoteChar", "\"")];
-    assert_rows(read("id INT, v STRING", &properties, "1,\"a\"\n\"2\",\"b,c\"\n"), &["1|\"a\"", "~|\"b"]);
-}

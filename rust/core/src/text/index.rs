@@ -4,7 +4,6 @@
 //! field ends: each field ends one `gap` before the next start.
 
 use super::syntax::{Syntax, leading_repeats};
-use crate::values::is_blank;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,6 +47,7 @@ pub struct Index {
     /// How far a field's end is from the next one's start.
     pub gap: u32,
     is_spaced: bool,
+    pads_with_tabs: bool,
     /// The separator, if a field may start with the rest of a run of them.
     run_of: Vec<u8>,
     /// Whether any record may be unusual.
@@ -76,6 +76,7 @@ impl Index {
         self.has_unusual = false;
         self.gap = syntax.separator().len().max(1) as u32;
         self.is_spaced = syntax.is_spaced;
+        self.pads_with_tabs = syntax.pads_with_tabs;
         self.run_of = if syntax.has_runs { syntax.separator().into() } else { Vec::new() };
     }
 
@@ -198,9 +199,10 @@ impl<'a> Block<'a> {
         &self.text[self.index.span(record)]
     }
 
-    /// Whether the record has only spaces and separators, or is a comment.
+    /// Whether the record has only padding and separators, or is a comment.
     pub fn is_empty_row(&self, record: Record) -> bool {
-        record.is_comment || self.fields(record).all(is_blank)
+        let is_padding = |&byte: &u8| byte == b' ' || self.index.pads_with_tabs && byte == b'\t';
+        record.is_comment || self.fields(record).flatten().all(is_padding)
     }
 
     /// The records that are not empty rows, with their numbers.

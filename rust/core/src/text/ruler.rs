@@ -74,6 +74,11 @@ impl Ruler {
         }
     }
 
+    /// In units.
+    pub fn length(&self, text: &[u8]) -> usize {
+        if matches!(self, Self::Bytes) { text.len() } else { self.advance(text, Mark::default(), usize::MAX).units }
+    }
+
     /// Goes on to a position, or to the text's end. It passes a position that lies inside a character.
     pub fn advance(&self, text: &[u8], mut mark: Mark, units: usize) -> Mark {
         let wanted = units.saturating_sub(mark.units).min(text.len() - mark.offset);

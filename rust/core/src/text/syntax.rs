@@ -36,6 +36,8 @@ pub struct Syntax {
     pub is_spaced: bool,
     /// Spaces may stand before an opening quote and after a closing one.
     pub pads_quotes: bool,
+    /// Tabs are padding as spaces are.
+    pub pads_with_tabs: bool,
     /// As in Hive's own format, a line ends even after an escape, and a BOM is data.
     pub is_literal: bool,
     pub forces_general_path: bool,
@@ -83,6 +85,7 @@ impl Syntax {
             quote: Vec::new(),
             is_spaced: false,
             pads_quotes: false,
+            pads_with_tabs: false,
             is_literal: false,
             forces_general_path: false,
             lone_cr_is_data: false,
@@ -207,9 +210,19 @@ impl Syntax {
             }
     }
 
+    #[inline]
+    pub fn is_padding(&self, byte: u8) -> bool {
+        byte == b' ' || self.pads_with_tabs && byte == b'\t'
+    }
+
+    pub fn unpadded<'t>(&self, field: &'t [u8]) -> &'t [u8] {
+        let field = &field[field.iter().take_while(|&&byte| self.is_padding(byte)).count()..];
+        &field[..field.iter().rposition(|&byte| !self.is_padding(byte)).map_or(0, |last| last + 1)]
+    }
+
     /// How much of a field's start is padding before its opening quote.
     pub fn quote_padding(&self, field: &[u8]) -> usize {
-        let spaces = if self.pads_quotes { field.iter().take_while(|&&byte| byte == b' ').count() } else { 0 };
+        let spaces = if self.pads_quotes { field.iter().take_while(|&&byte| self.is_padding(byte)).count() } else { 0 };
         if spaces > 0 && self.is_quoted(&field[spaces..]) { spaces } else { 0 }
     }
 
@@ -220,7 +233,7 @@ impl Syntax {
 
     /// Whether this may stand between a closing quote and the field's end.
     pub fn may_follow_quote(&self, rest: &[u8]) -> bool {
-        rest.is_empty() || self.pads_quotes && rest.iter().all(|&byte| byte == b' ')
+        rest.is_empty() || self.pads_quotes && rest.iter().all(|&byte| self.is_padding(byte))
     }
 
     /// Appends a field's text to `out`, without its quotes. False if they do not enclose all of it.

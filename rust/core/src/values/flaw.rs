@@ -79,6 +79,14 @@ impl Flaw {
         Self::Item(Box::new(ItemFlaw { kind: kind.clone(), text: text.into(), flaw }))
     }
 
+    /// Whether it breaks a promise, and so fails the query whatever becomes of other bad rows.
+    pub fn is_fatal(&self) -> bool {
+        match self {
+            Self::Item(item) => item.flaw.is_fatal(),
+            flaw => *flaw == Self::Rounded,
+        }
+    }
+
     pub fn explain(&self, kind: &Type, text: &[u8]) -> String {
         let value = shown(text);
         let cure = match self {

@@ -1,15 +1,28 @@
 //! Values as Hive 3.1's `LazySimpleSerDe` reads them: what it cannot read is NULL.
 
 use super::datetime::{Cursor, DAYS_IN_400_YEARS, Moment, SECONDS_A_DAY, days_from_civil, second_of_day};
+use super::flaw::Flaw;
 use super::number::{FloatSize, Marks, Number, plain_float, split_digits, split_sign};
 use super::parser::{Parser, decimal_cell};
 use crate::batch::{Cell, Store};
+use crate::property::catalog::Promise;
 use crate::schema::Type;
 
 /// Hive takes shorter text for no date without looking.
 const SHORTEST_DATE: usize = 8;
 
-pub fn read(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Cell {
+/// Only a broken promise is a flaw here.
+pub fn read(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
+    if let Type::Decimal { .. } = kind
+        && parser.spelling.promises.watches(Promise::Scale)
+        && let Ok(number) = Number::parse(text, Marks::PLAIN)
+    {
+        parser.check_scale(&number, kind, text)?;
+    }
+    Ok(value(parser, kind, text, store))
+}
+
+fn value(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Cell {
     let cell = match *kind {
         Type::String | Type::Varchar(_) | Type::Char(_) => return string(parser, kind, text, store),
         Type::Binary => return store.bytes(base64(text).as_deref().unwrap_or(text)),
@@ -48,10 +61,8 @@ fn date(text: &[u8]) -> Option<i64> {
     cursor.0.is_empty().then_some(days)
 }
 
-/// Of our properties with patterns, Hive knows only `timestamp.formats`.
 fn timestamp(parser: &Parser, text: &[u8]) -> Cell {
-    let mut hives_patterns = parser.patterns.iter().filter(|pattern| !pattern.suits(&Type::Date));
-    let by_pattern = hives_patterns.find_map(|pattern| pattern.parse(text)).map(Moment::timestamp);
+    let by_pattern = parser.patterns.iter().find_map(|pattern| pattern.parse(text)).map(Moment::timestamp);
     by_pattern.or_else(|| lenient_timestamp(java_trim(text))).or_else(|| iso_timestamp(java_trim(text)))
 }
 

@@ -4,6 +4,7 @@
 //! Hive reads them. `quick` gives the same answer faster for the usual spelling of each type.
 
 mod amount;
+pub mod braces;
 mod calendar;
 pub mod datetime;
 pub mod epoch;

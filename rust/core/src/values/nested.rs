@@ -3,6 +3,7 @@
 //! With `;` and `=` as the first two separators, `a=1;b=\N` as a `MAP<STRING,INT>` puts this on the tape: the size 2,
 //! then 1 and the cell of `a`, 1 and 1, 1 and the cell of `b`, and 0 for the NULL.
 
+use super::braces::{self, Braces, Item};
 use super::flaw::Flaw;
 use super::parser::Parser;
 use super::{lenient, scalar};
@@ -15,6 +16,10 @@ use std::hash::BuildHasher;
 /// Up to this many keys, comparing each with the others is faster than hashing them.
 const FEW_KEYS: usize = 8;
 
+const NO_BRACED_ARRAY: Flaw = Flaw::Structure(
+    "Give the column one ARRAY for each level of braces, or make it STRING. If the braces are data, set collection.delim",
+);
+
 /// Reads a whole field of any type. Only a nested value, or any that is read leniently, still has its escapes.
 pub fn read_value(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
     let mut splitter = Splitter { parser, store };
@@ -22,6 +27,8 @@ pub fn read_value(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) 
         Ok(None)
     } else if parser.spelling.is_lenient {
         splitter.item(kind, text, 0)
+    } else if kind.is_nested() && parser.spelling.has_braced_arrays {
+        splitter.of_postgres(kind, text)
     } else if kind.is_nested() {
         splitter.nested(kind, text, 0)
     } else {
@@ -83,7 +90,8 @@ impl Splitter<'_, '_> {
         } else if kind.is_nested() {
             self.nested(kind, text, level)
         } else if parser.spelling.is_lenient {
-            Ok(lenient::read(parser, kind, text, self.store))
+            lenient::read(parser, kind, text, self.store)
+                .map_err(|flaw| if level > 0 { Flaw::in_item(kind, text, flaw) } else { flaw })
         } else {
             let read = scalar::read(parser, kind, &parser.unescape(text, |byte| byte), self.store);
             read.map_err(|flaw| Flaw::in_item(kind, text, flaw))
@@ -107,12 +115,16 @@ impl Splitter<'_, '_> {
         }
     }
 
+    #[inline(always)]
+    fn check_room(&mut self) -> Result<(), Flaw> {
+        let is_full = self.tape().len() > self.parser.spelling.most_tape_cells;
+        if is_full { Err(Flaw::Structure("It has too many items")) } else { Ok(()) }
+    }
+
     /// Puts an item on the tape. Without text it is NULL.
     #[inline(always)]
     fn push(&mut self, kind: &Type, text: Option<&[u8]>, level: usize) -> Result<Cell, Flaw> {
-        if self.tape().len() > self.parser.spelling.most_tape_cells {
-            return Err(Flaw::Structure("It has too many items"));
-        }
+        self.check_room()?;
         let Some(cell) = text.and_then(|text| self.plain_item(kind, text)) else {
             return self.push_in_general(kind, text, level);
         };
@@ -144,6 +156,56 @@ impl Splitter<'_, '_> {
             _ => unreachable!("{kind} is not nested"),
         }
         Ok(Some([start as i64, 0]))
+    }
+
+    /// PostgreSQL has no spelling for a MAP, so Hive's is good too, where nobody could take it for the other.
+    fn of_postgres(&mut self, kind: &Type, text: &[u8]) -> Result<Cell, Flaw> {
+        let start = self.tape().len();
+        let unescaped = self.parser.unescape(text, |byte| byte);
+        let is_split = split_once(self.parser, text, 0).1.is_some();
+        match (kind, braces::find(&unescaped)) {
+            (Type::Array(_), Some(array)) if braces::can_spell(kind) => {
+                let mut braces = Braces(array);
+                self.braced_array(kind, &mut braces)?;
+                if braces.0.trim_ascii().is_empty() { Ok(Some([start as i64, 0])) } else { Err(NO_BRACED_ARRAY) }
+            }
+            (Type::Array(_), Some(_)) if !is_split => Err(NO_BRACED_ARRAY),
+            (Type::Struct(_), _) if !is_split && matches!(text, [b'(', .., b')']) => {
+                Err(Flaw::Structure("It is a composite value. Export its fields one by one, or make the column STRING"))
+            }
+            _ => self.nested(kind, text, 0),
+        }
+    }
+
+    fn braced_array(&mut self, kind: &Type, braces: &mut Braces) -> Result<(), Flaw> {
+        let (Type::Array(element), true) = (kind, braces.take(b'{')) else { return Err(NO_BRACED_ARRAY) };
+        let size_at = self.tape().len();
+        self.tape().push(0);
+        while !braces.take(b'}') {
+            if self.tape()[size_at] > 0 && !braces.take(b',') {
+                return Err(NO_BRACED_ARRAY);
+            }
+            self.check_room()?;
+            self.braced_item(element, braces)?;
+            self.tape()[size_at] += 1;
+        }
+        Ok(())
+    }
+
+    fn braced_item(&mut self, kind: &Type, braces: &mut Braces) -> Result<(), Flaw> {
+        if braces.0.trim_ascii_start().starts_with(b"{") {
+            self.tape().push(1);
+            return self.braced_array(kind, braces);
+        }
+        let cell = match braces.item() {
+            Some(Item::Null) => None,
+            Some(Item::Text(text)) if !kind.is_nested() => {
+                scalar::read(self.parser, kind, &text, self.store).map_err(|flaw| Flaw::in_item(kind, &text, flaw))?
+            }
+            _ => return Err(NO_BRACED_ARRAY),
+        };
+        self.store.push_item(kind, cell);
+        Ok(())
     }
 
     fn array(&mut self, element: &Type, text: &[u8], level: usize) -> Result<(), Flaw> {

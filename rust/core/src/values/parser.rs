@@ -1,13 +1,15 @@
 //! All that decides the values of one column, and what the strict and the lenient reading share.
 
 use super::flaw::Flaw;
-use super::number::Marks;
+use super::number::{Marks, Number};
 use super::pattern::Pattern;
 use super::print::push_decimal;
 use super::spaces::is_blank;
 use super::spaces::trim_spaces;
 use super::spelling::{ColumnSpelling, Spelling};
 use crate::batch::{Cell, NARROW_DECIMAL_DIGITS, Store};
+use crate::error::shown;
+use crate::property::catalog::Promise;
 use crate::schema::Type;
 use std::borrow::Cow;
 
@@ -29,6 +31,17 @@ impl<'a> Parser<'a> {
 
     pub fn is_null_value(&self, text: &[u8]) -> bool {
         self.column.null_values.iter().any(|null| null.as_bytes() == trim_spaces(text))
+    }
+
+    /// Holds a DECIMAL to the promise that none is rounded.
+    pub(super) fn check_scale(&self, number: &Number, kind: &Type, text: &[u8]) -> Result<(), Flaw> {
+        let promises = &self.spelling.promises;
+        match *kind {
+            Type::Decimal { scale, .. } if promises.watches(Promise::Scale) && number.is_rounded_at(scale) => promises
+                .broken(Promise::Scale, || format!("{} is rounded to fit {kind}", shown(text)))
+                .map_err(|_| Flaw::Rounded),
+            _ => Ok(()),
+        }
     }
 
     /// A STRING, VARCHAR or CHAR.

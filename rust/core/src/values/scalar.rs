@@ -8,9 +8,8 @@ use super::parser::{Parser, decimal_cell};
 use super::pattern::{Pattern, disagree, parse_with};
 use super::spaces::trim_spaces;
 use crate::batch::{Cell, Store};
-use crate::error::shown;
 use crate::property::BinarySpelling;
-use crate::property::catalog::{Promise, Sign};
+use crate::property::catalog::Sign;
 use crate::schema::Type;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
@@ -33,12 +32,7 @@ pub fn read(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Res
         Type::Float | Type::Double => number::float(text, marks, FloatSize::of(kind))?.to_bits() as i64,
         Type::Decimal { precision, scale } => {
             let number = Number::parse(text, marks)?;
-            let promises = &parser.spelling.promises;
-            if promises.watches(Promise::Scale) && number.is_rounded_at(scale) {
-                promises
-                    .broken(Promise::Scale, || format!("{} is rounded to fit {kind}", shown(text)))
-                    .map_err(|_| Flaw::Rounded)?;
-            }
+            parser.check_scale(&number, kind, text)?;
             let unscaled = number.unscaled(precision, scale)?;
             return Ok(decimal_cell(unscaled, precision, scale, store));
         }

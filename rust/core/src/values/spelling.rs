@@ -32,6 +32,8 @@ pub struct Spelling {
     pub binary: BinarySpelling,
     /// The separators inside nested values, outermost first.
     pub nesting: Vec<Vec<u8>>,
+    /// An ARRAY is spelt as PostgreSQL does.
+    pub has_braced_arrays: bool,
     pub delims_replacement: Option<String>,
     /// As stock Hive: what cannot be read is NULL.
     pub is_lenient: bool,
@@ -94,12 +96,10 @@ impl Spelling {
         charsets: &dyn Charsets,
         promises: Promises,
     ) -> Result<Self> {
-        let is_lenient = properties.dialect.lenient_values;
-        let marks = marks(properties)?;
         let patterns = PatternSource::new(properties, charsets)?;
         Ok(Self {
             null: properties.get(&NULL)?.into(),
-            marks: if is_lenient { Marks::PLAIN } else { marks },
+            marks: marks(properties)?,
             currencies: properties.given(&CURRENCY)?,
             columns: columns
                 .iter()
@@ -108,10 +108,11 @@ impl Spelling {
             promises,
             binary: properties.dialect.binary,
             nesting: nesting(columns, properties, charset)?,
+            has_braced_arrays: properties.dialect.has_braced_arrays && !properties.is_given(&ITEM_SEPARATOR.key),
             delims_replacement: properties.given(&DELIMS_REPLACEMENT)?,
-            is_lenient,
+            is_lenient: properties.dialect.lenient_values,
             is_ragged: properties.get(&RAGGED)?,
-            last_takes_rest: properties.get(&LAST_TAKES_REST)? && is_lenient,
+            last_takes_rest: properties.get(&LAST_TAKES_REST)?,
             forces_general_path: false,
             most_tape_cells: most_tape_cells(properties.limit(&MEMORY_LIMIT)?),
         })

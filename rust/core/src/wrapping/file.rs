@@ -7,7 +7,7 @@ use super::row::{Action, Cutting, Filter};
 use super::survey::outermost_wrapping;
 use super::walk::{Scope, refuse_empty_archive};
 use crate::error::{Error, Result};
-use crate::host::{Source, Stream};
+use crate::host::{SharedSource, Source, Stream};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -38,6 +38,8 @@ impl Extent {
 
 pub struct FileMembers {
     supply: Supply,
+    /// `None` for a stream.
+    source: Option<SharedSource>,
     /// After an error nobody knows where the supply stands, so each later call gives the same error.
     failure: Option<Error>,
 }
@@ -53,12 +55,21 @@ enum Supply {
 
 impl FileMembers {
     pub fn open(source: Box<dyn Source>, path: &str, extent: &Extent, options: &Unwrapping) -> Result<Self> {
-        let supply = Supply::open(source, path, extent, options).map_err(|error| error.at(Member::of_file(path)))?;
-        Ok(Self { supply, failure: None })
+        let source = SharedSource::new(source);
+        let supply = Supply::open(Box::new(source.clone()), path, extent, options);
+        Ok(Self {
+            supply: supply.map_err(|error| error.at(Member::of_file(path)))?,
+            source: Some(source),
+            failure: None,
+        })
     }
 
     pub fn of_stream(stream: Box<dyn Stream>, name: &str, options: &Unwrapping) -> Result<Self> {
-        Ok(Self { supply: Supply::Feed(Feed::of_stream(stream, name, options.clone())?.into()), failure: None })
+        Ok(Self {
+            supply: Supply::Feed(Feed::of_stream(stream, name, options.clone())?.into()),
+            source: None,
+            failure: None,
+        })
     }
 
     fn unless_failed<T>(&mut self, call: impl FnOnce(&mut Supply) -> Result<T>) -> Result<T> {
@@ -113,6 +124,10 @@ impl Supply {
 }
 
 impl Members for FileMembers {
+    fn confirm_unchanged(&mut self) -> Result<()> {
+        self.source.as_mut().map_or(Ok(()), Source::confirm_unchanged)
+    }
+
     fn advance(&mut self) -> Result<Option<Next>> {
         self.unless_failed(|supply| match supply {
             Supply::Direct { next, .. } => Ok(next.take()),

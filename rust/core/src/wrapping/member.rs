@@ -88,6 +88,11 @@ pub trait Members: Content {
     /// Moves on, past whatever is left of the current member.
     fn advance(&mut self) -> Result<Option<Next>>;
 
+    /// As [`Source::confirm_unchanged`](crate::host::Source::confirm_unchanged).
+    fn confirm_unchanged(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     fn next_member(&mut self) -> Result<Option<Member>> {
         loop {
             match self.advance()? {

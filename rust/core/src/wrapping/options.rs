@@ -2,8 +2,8 @@
 
 use super::limits::Limits;
 use super::member::base_name;
-use super::never_data::{is_never_data, is_system_litter};
-use super::row::Sheet;
+use super::never_data::{is_never_data, is_system_litter, without_doubtful_separators};
+use super::row::{Entry, Sheet};
 use super::select::Selection;
 use crate::charset::{Charset, NameCharset};
 use crate::error::Result;
@@ -49,7 +49,7 @@ impl Unwrapping {
         let files = properties.given(&FILES)?.map(|globs| Selection::new(&globs)).transpose();
         Ok(Self {
             files: files.map_err(|why| properties.refuse(&FILES.key, why))?,
-            reads_workbooks: properties.format == FormatName::Delimited,
+            reads_workbooks: matches!(properties.format, FormatName::Delimited | FormatName::HiveText),
             members: members.map_err(|why| properties.refuse(&MEMBERS.key, why))?,
             limits: Limits::new(properties)?,
             purpose: Purpose::Rows,
@@ -63,19 +63,24 @@ impl Unwrapping {
     /// Only a file's own name counts: the folders above a table are its owner's business.
     pub fn skips_file(&self, path: &str) -> bool {
         let name = base_name(path);
-        let is_asked_for = self.named_files.iter().any(|named| named == path)
-            || self.files.as_ref().is_some_and(|globs| globs.names(name, name));
-        self.is_left_out(name) && !is_asked_for || self.files.as_ref().is_some_and(|globs| !globs.matches(name, name))
+        let original = &without_copy_number(name);
+        let any_glob = |fits: fn(&Selection, &str, &str) -> bool| {
+            self.files.as_ref().map(|globs| fits(globs, name, name) || fits(globs, original, original))
+        };
+        let is_asked_for =
+            self.named_files.iter().any(|named| named == path) || any_glob(Selection::names) == Some(true);
+        self.is_left_out(original) && !is_asked_for || any_glob(Selection::matches) == Some(false)
     }
 
-    /// `path` is the member's path through every archive, `name` its path in the innermost one.
-    pub(super) fn judge(&self, path: &str, name: &str) -> Verdict {
-        self.verdict(path, name, self.is_left_out(name))
+    /// `path` is the entry's path through every archive.
+    pub(super) fn judge(&self, path: &str, entry: &Entry) -> Verdict {
+        let name = if entry.is_name_guessed { &without_doubtful_separators(&entry.name) } else { &entry.name };
+        self.verdict(path, &entry.name, self.is_left_out(name))
     }
 
-    /// A dot hides no sheet: `.NET` is a name like any other.
+    /// The names that are never data are those of files: `License` or `.NET` is a sheet like any other.
     pub(super) fn judge_sheet(&self, path: &str, sheet: &Sheet) -> Verdict {
-        self.verdict(path, &sheet.name, sheet.is_hidden || self.is_left_out(sheet.name.trim_start_matches('.')))
+        self.verdict(path, &sheet.name, sheet.is_hidden)
     }
 
     fn verdict(&self, path: &str, name: &str, is_left_out: bool) -> Verdict {
@@ -95,7 +100,7 @@ impl Unwrapping {
 
     /// Whether a member of an outermost archive would be read.
     pub fn selects(&self, name: &str) -> bool {
-        self.judge(name, name) == Verdict::Selected
+        self.verdict(name, name, self.is_left_out(name)) == Verdict::Selected
     }
 
     fn is_left_out(&self, name: &str) -> bool {
@@ -104,4 +109,15 @@ impl Unwrapping {
             Purpose::Bytes => is_system_litter(name),
         }
     }
+}
+
+/// Where a name is taken, Hive makes `a.csv_copy_1.gz` of `a.csv.gz`. That file is still what its first name says.
+fn without_copy_number(name: &str) -> String {
+    let (mut stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    while let Some((original, number)) = stem.rsplit_once("_copy_")
+        && number.parse::<u32>().is_ok()
+    {
+        stem = original;
+    }
+    [stem, extension].concat()
 }

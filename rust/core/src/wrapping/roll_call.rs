@@ -1,6 +1,6 @@
 //! Checks an archive's entries against each other, for rows that would come twice or not at all.
 
-use super::never_data::may_be_hidden_data;
+use super::never_data::is_by_product;
 use super::options::Verdict;
 use super::row::{Allowance, Entry};
 use crate::budget::Reservation;
@@ -18,15 +18,19 @@ pub struct RollCall {
     hashers: [RandomState; 2],
     memory: Reservation,
     has_visible_bytes: bool,
-    first_hidden: Option<String>,
+    /// Of the entries with bytes that are never data, the first by-product and the first other one.
+    first_by_product: Option<String>,
+    first_doubtful: Option<String>,
 }
 
 impl RollCall {
     /// Notes an entry. False if its name has come before.
     pub fn is_new(&mut self, entry: &Entry, verdict: Verdict, allowance: &Allowance) -> Result<bool> {
         if verdict == Verdict::NeverData {
-            if entry.size > 0 && self.first_hidden.is_none() && may_be_hidden_data(&entry.name) {
-                self.first_hidden = Some(shown(&entry.name));
+            if entry.size > 0 {
+                let first =
+                    if is_by_product(&entry.name) { &mut self.first_by_product } else { &mut self.first_doubtful };
+                first.get_or_insert_with(|| shown(&entry.name));
             }
             return Ok(true);
         }
@@ -36,12 +40,12 @@ impl RollCall {
         Ok(self.digests.insert(self.hashers.each_ref().map(|hasher| hasher.hash_one(name))))
     }
 
-    /// A zip of the folder `.export/` would be an empty table. Look-alike: `.DS_Store` beside an empty `a.csv`.
-    pub fn refuse_only_hidden_data(&self) -> Result<()> {
-        match &self.first_hidden {
+    /// A zip of `.export/` or of `license.txt` would be an empty table. Look-alike: an empty `a.csv` with its checksum.
+    pub fn refuse_only_skipped_bytes(&self) -> Result<()> {
+        match self.first_doubtful.as_ref().or(self.first_by_product.as_ref().filter(|_| self.digests.is_empty())) {
             Some(name) if !self.has_visible_bytes => Err(Error::data(format!(
-                "it holds bytes only under names that start with a dot, such as {name}. To read those, name them or \
-                 their folder in decant.members"
+                "it holds bytes only under names that are taken for no data, such as {name}. To read those, name them \
+                 or their folder in decant.members"
             ))),
             _ => Ok(()),
         }

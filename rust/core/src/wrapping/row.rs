@@ -102,6 +102,8 @@ pub struct Archive {
 #[derive(Default)]
 pub struct Entry {
     pub name: String,
+    /// Nothing says in which charset the name is, so it may be garbled.
+    pub is_name_guessed: bool,
     pub size: u64,
     pub is_encrypted: bool,
     /// For a hard link, the earlier entry that has its data.

@@ -139,7 +139,7 @@ fn needs_one_reader(listing: &Listing, size: u64, options: &Unwrapping, allowanc
     let mut roll_call = RollCall::default();
     let mut has_selected_bytes = false;
     for Listed { entry, .. } in &listing.entries {
-        let verdict = options.judge(&entry.name, &entry.name);
+        let verdict = options.judge(&entry.name, entry);
         has_selected_bytes |= verdict == Verdict::Selected && entry.size > 0;
         if !roll_call.is_new(entry, verdict, allowance)? {
             return Ok(true);
@@ -157,7 +157,7 @@ fn units(listing: Listing, file: &mut dyn ReadSeek, size: u64, options: &Unwrapp
             continue;
         }
         let kind = match storage {
-            _ if entry.size <= large || !options.selects(&entry.name) => UnitKind::Entries,
+            _ if entry.size <= large || options.judge(&entry.name, &entry) != Verdict::Selected => UnitKind::Entries,
             Storage::Plain(stored) => {
                 file.seek(SeekFrom::Start(stored.start))?;
                 let head = head_of_text(&mut file.take(entry.size), &entry.name)?;

@@ -339,10 +339,10 @@ impl<'w> Entries<'w> {
         Self { walk, outside, inside, receiver, roll_call: RollCall::default(), wanted: None }
     }
 
-    fn level_of(&self, name: &str) -> Level {
+    fn level_of(&self, name: &str, judge: impl FnOnce(&Unwrapping, &str) -> Verdict) -> Level {
         let path = self.inside.member.path.as_ref().map_or_else(|| name.into(), |outer| format!("{outer}!{name}"));
         Level {
-            verdict: self.walk.options.judge(&path, name),
+            verdict: judge(self.walk.options, &path),
             member: Member {
                 file: self.inside.member.file.clone(),
                 path: Some(path),
@@ -358,7 +358,7 @@ impl<'w> Entries<'w> {
     }
 
     fn call_roll(&mut self, entry: &Entry) -> Result<Level> {
-        let mut level = self.level_of(&entry.name);
+        let mut level = self.level_of(&entry.name, |options, path| options.judge(path, entry));
         if self.walk.options.purpose == Purpose::Rows {
             level.is_repeat |=
                 !self.roll_call.is_new(entry, level.verdict, &self.walk.allowance(self.outside.memory))?;
@@ -367,7 +367,8 @@ impl<'w> Entries<'w> {
     }
 
     fn check_hard_link(&self, link: &Level, target: &str) -> Result<()> {
-        let target_verdict = self.level_of(target).verdict;
+        let entry = Entry { name: target.into(), ..Entry::default() };
+        let target_verdict = self.level_of(target, |options, path| options.judge(path, &entry)).verdict;
         let has_its_bytes = self.walk.options.purpose == Purpose::Bytes && target_verdict == Verdict::Selected;
         if link.verdict == Verdict::Selected && !has_its_bytes {
             return Err(roll_call::hard_link(target, target_verdict).at(&link.member));
@@ -388,7 +389,7 @@ impl<'w> Entries<'w> {
             (Err(error), Some(level)) => Err(error.at(&level.member)),
             // With globs, it is enough that one must match.
             (Ok(()), _) if matches!(scope, Scope::All) && self.walk.options.members.is_none() => {
-                self.roll_call.refuse_only_hidden_data()
+                self.roll_call.refuse_only_skipped_bytes()
             }
             (outcome, _) => outcome,
         }
@@ -459,9 +460,8 @@ impl Visitor for Entries<'_> {
 
     fn wants_sheet(&mut self, sheet: &Sheet) -> Result<bool> {
         self.walk.produce(self.inside.member.layers.len(), MEMBER_COST)?;
-        let mut level = self.level_of(&sheet.name);
+        let level = self.level_of(&sheet.name, |options, path| options.judge_sheet(path, sheet));
         let is_picked_whole = self.outside.member.path.is_some() && self.outside.verdict == Verdict::Selected;
-        level.verdict = self.walk.options.judge_sheet(level.member.path.as_deref().unwrap_or_default(), sheet);
         match level.verdict {
             Verdict::NeverData => self.receiver.skipped(&level.member)?,
             Verdict::Unmatched if !is_picked_whole => drop(self.walk.count_match(&level)),

@@ -5,8 +5,10 @@
 //! misread is a function in `head_guards` or `record_guards`.
 
 mod advice;
+mod documents;
 mod head;
 mod head_guards;
+mod header_changes;
 mod later_headers;
 mod mapping;
 mod member;
@@ -18,6 +20,7 @@ mod record_guards;
 mod search;
 mod sort;
 
+pub use documents::Document;
 pub use head::{HEADER_SEARCH, is_rule, is_spaced, separator_line};
 pub use names::loosely;
 pub use options::Delimited;

@@ -7,7 +7,7 @@ use crate::property::catalog::{
     COLUMN_ALIASES, COLUMN_HEADER, EMPTY_ROWS, ESCAPE, EmptyRows, HEADER, HeaderMode, INNER_QUOTES, InnerQuotes, QUOTE,
     SEPARATOR, SEPARATOR_RUNS,
 };
-use crate::property::{CSV, Characters, EscapeStyle, Properties, Property};
+use crate::property::{CSV, Characters, EscapeStyle, Origin, Properties, Property};
 use crate::schema::{Column, field_columns};
 use crate::text::{Block, Footer, Record, Syntax, TextOptions};
 use crate::values::delimiter;
@@ -81,6 +81,7 @@ impl Delimited {
             header_mode: properties.get(&HEADER)?,
             text,
         };
+        delimited.refuse_idle_properties(properties)?;
         delimited.check_delimiters(properties).map(|()| delimited)
     }
 
@@ -97,6 +98,27 @@ impl Delimited {
             has_bare_quotes: false,
             ..of_text
         })
+    }
+
+    /// Refuses what the dialect's own choices would leave without effect.
+    fn refuse_idle_properties(&self, properties: &Properties) -> Result<()> {
+        let is_preset = |key| properties.origin(key, "") == Some(Origin::Dialect);
+        let is_own = |key, column| properties.origin(key, column) == Some(Origin::Table);
+        let dialect = properties.dialect.name;
+        if self.has_bare_quotes && is_own(&INNER_QUOTES.key, "") && is_preset(&QUOTE.key) && self.quote == Some(vec![])
+        {
+            let why = format!("the {dialect} dialect has no quotes. Remove it, or set quoteChar");
+            return Err(properties.refuse(&INNER_QUOTES.key, why));
+        }
+        // A header that is counted is written with its texts.
+        let idle = [&COLUMN_ALIASES.key].into_iter().chain((self.text.header_count == 0).then_some(&COLUMN_HEADER.key));
+        for key in idle.filter(|_| is_preset(&HEADER.key)) {
+            if let Some(column) = self.rules.columns.iter().find(|column| is_own(key, &column.name)) {
+                let why = format!("the {dialect} dialect looks for no header. Remove it, or set decant.header to auto");
+                return Err(properties.refuse_for(key, &column.name, why));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses delimiters that would give one text two readings.
@@ -130,6 +152,7 @@ impl Delimited {
         syntax.has_bare_quotes = self.has_bare_quotes;
         syntax.escape_style = self.escape_style;
         syntax.pads_quotes = self.rules.trims && !syntax.is_special(b' ');
+        syntax.pads_with_tabs = self.rules.trims_tabs() && !separator.contains(&b'\t') && !syntax.is_special(b'\t');
         syntax
     }
 

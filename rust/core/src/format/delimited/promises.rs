@@ -1,11 +1,11 @@
 //! The promises of `decant.require` that a member's head can break.
 
 use super::head::Head;
+use super::header_changes::Changes;
 use super::mapping::Mapping;
 use super::options::Delimited;
-use crate::error::{Result, printable, shown};
+use crate::error::{Result, shown};
 use crate::property::catalog::Promise;
-use crate::schema::field_columns;
 use crate::values::is_blank;
 
 pub fn check_header(table: &Delimited, head: &Head, mapping: &Mapping) -> Result<()> {
@@ -20,11 +20,16 @@ pub fn check_header(table: &Delimited, head: &Head, mapping: &Mapping) -> Result
             Ok(())
         };
     };
-    if let Some((_, lacked)) =
-        field_columns(&table.rules.columns).find(|(column, _)| !header.naming.field_of.contains_key(column))
-    {
-        promises
-            .broken(Promise::Header, || format!("its header does not name the column {}", printable(&lacked.name)))?;
+    if promises.watches(Promise::Header) || promises.watches(Promise::AllFields) {
+        let changes = Changes::of(table, head, header);
+        let how =
+            || format!("its header {changes}.{}", changes.renamed().unwrap_or_default()).trim_end_matches('.').into();
+        let is_unread = |field: usize| {
+            !is_blank(&head.syntax.text_of(block.field_if_any(header.record, field).unwrap_or_default()))
+        };
+        let lacks_columns = (!changes.lacked.is_empty()).then_some(Promise::Header);
+        let loses_fields = mapping.unread_fields().into_iter().any(is_unread).then_some(Promise::AllFields);
+        lacks_columns.into_iter().chain(loses_fields).try_for_each(|promise| promises.broken(promise, how))?;
     }
     // The count was meant for a title that this member lacks. Look-alike: a row of units.
     let below_header = block.filled().filter(|(number, _)| (header.number + 1..head.first_data).contains(number));
@@ -33,14 +38,6 @@ pub fn check_header(table: &Delimited, head: &Head, mapping: &Mapping) -> Result
             let row = shown(block.text_of(record));
             let how = || format!("the row {row} below its header would be dropped. Lower decant.header.count");
             promises.broken(Promise::Header, how)?;
-        }
-    }
-    if promises.watches(Promise::AllFields) {
-        for field in mapping.unread_fields() {
-            let label = head.syntax.text_of(block.field_if_any(header.record, field).unwrap_or_default());
-            if !is_blank(&label) {
-                promises.broken(Promise::AllFields, || format!("no column takes its field {}", shown(label)))?;
-            }
         }
     }
     Ok(())

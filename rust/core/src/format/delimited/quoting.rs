@@ -10,6 +10,7 @@ pub struct Quoting {
     delicate: [bool; 256],
     null: Vec<u8>,
     trims: bool,
+    trims_tabs: bool,
     comment: Vec<u8>,
 }
 
@@ -25,6 +26,7 @@ impl Quoting {
             delicate,
             null: table.rules.spelling.null.clone(),
             trims: table.rules.trims,
+            trims_tabs: syntax.pads_with_tabs,
             comment: syntax.comment.clone(),
         }
     }
@@ -40,7 +42,9 @@ impl Quoting {
 
     /// Whether the text could be read as anything else without quotes.
     pub fn is_needed(&self, text: &[u8]) -> bool {
-        let would_be_trimmed = self.trims && (text.starts_with(b" ") || text.ends_with(b" "));
+        let is_padding = |&byte: &u8| byte == b' ' || self.trims_tabs && byte == b'\t';
+        let would_be_trimmed =
+            self.trims && (text.first().is_some_and(is_padding) || text.last().is_some_and(is_padding));
         let could_be_dropped = is_blank(text)
             || text.starts_with(UTF8_BOM)
             || text == b"\0"

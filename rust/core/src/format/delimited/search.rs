@@ -4,11 +4,13 @@
 //! the semicolon gives a record that names columns, so it is the separator and that record is the header. `Report`
 //! could be no row, so it is a title. `id` comes from the second field.
 
+use super::documents::Document;
 use super::head::{Head, Header, NeedsMore, is_spaced, separator_line};
 use super::head_guards::{
     count_includes_separator_line, refuse_data_above_header, refuse_half_a_header, refuse_longer_separator,
     refuse_other_quotes,
 };
+use super::header_changes::Changes;
 use super::mapping::Mapping;
 use super::options::Delimited;
 use super::promises::check_header;
@@ -51,10 +53,14 @@ pub fn search<'a>(table: &Delimited, text: Excerpt<'a>) -> Result<Found<'a>, Hal
     let separator_line = announced.as_ref().map_or(0, |line| line.length);
     let search = Search { table, text: Excerpt { bytes: &text.bytes[separator_line..], ..text } };
     let head = match (announced, &table.separator) {
-        (Some(line), _) => search.head_after_separator_line(line.separator)?,
-        (None, Some(separator)) => search.head(table.syntax(separator))?,
-        (None, None) => search.head_of_best_separator()?,
+        (Some(line), _) => search.head_after_separator_line(line.separator).map_err(Halt::from),
+        (None, Some(separator)) => search.head(table.syntax(separator)).map_err(Halt::from),
+        (None, None) => search.head_of_best_separator(),
     };
+    if !matches!(head, Err(Halt::NeedsMore(_))) {
+        search.refuse_document(head.as_ref().ok())?;
+    }
+    let head = head?;
     Ok(Found { mapping: search.map_fields(&head)?, head, separator_line })
 }
 
@@ -66,6 +72,24 @@ struct Search<'t, 'a> {
 impl<'a> Search<'_, 'a> {
     fn head(&self, syntax: Syntax) -> Result<Head<'a>, NeedsMore> {
         Head::read(self.table, self.text, syntax, self.table.text.header_count)
+    }
+
+    /// Look-alikes: a line of JSON above a header or among the counted records, and a table of one column.
+    fn refuse_document(&self, head: Option<&Head>) -> Result<(), Halt> {
+        let table = self.table;
+        let first_line = self.text.bytes.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+        let is_left_out = table.text.line_syntax().is_comment(first_line) || !table.text.takes(first_line);
+        if table.width == 1 || table.text.is_literal || is_left_out {
+            return Ok(());
+        }
+        let is_titled = |header: &Header| header.is_found_by_name && header.number > 0;
+        let has_title =
+            table.text.header_count > 0 || head.and_then(|head| head.header.as_ref()).is_some_and(is_titled);
+        match Document::of(self.text).map_err(|_| NeedsMore(0))? {
+            None => Ok(()),
+            Some(Document::JsonLines) if has_title => Ok(()),
+            Some(document) => Err(document.refusal().into()),
+        }
     }
 
     fn head_after_separator_line(&self, separator: &[u8]) -> Result<Head<'a>, NeedsMore> {
@@ -176,17 +200,18 @@ impl<'a> Search<'_, 'a> {
                 .map(|column| naming.field_of.get(&column).copied().map(Source::Field));
             Ok(Mapping { sources: sources.collect(), width, spare_from, takes_any_width: self.table.rules.are_cells })
         };
-        let missing =
-            field_columns(&self.table.rules.columns).find(|(column, _)| !naming.field_of.contains_key(column));
-        match missing.map(|(column, _)| self.name(column)) {
+        match field_columns(&self.table.rules.columns).all(|(column, _)| naming.field_of.contains_key(&column)) {
             // Fields that name no column are ignored.
-            None => by_name(width),
+            true => by_name(width),
             // Columns that no field names are NULL.
-            Some(_) if has_only_names && (labelled == width || !is_in_place) => by_name(labelled),
-            Some(_) if is_in_place => Ok(by_position),
-            Some(name) => {
+            false if has_only_names && (labelled == width || !is_in_place) => by_name(labelled),
+            false if is_in_place => Ok(by_position),
+            false => {
+                let changes = Changes::of(self.table, head, header);
+                let renamed = changes.renamed().unwrap_or_default();
                 let why = format!(
-                    "does not name the column {name}. Set decant.column.{name}.header to its header text, or set"
+                    "{changes}.{renamed} Give a column's header text in decant.column.{}.header, or set",
+                    changes.lacked[0]
                 );
                 Err(self.refuse_header(head, header, why))
             }

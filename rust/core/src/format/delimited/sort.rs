@@ -37,7 +37,7 @@ enum Sort {
 impl Sorter {
     pub fn new(syntax: &Syntax, later_headers: Option<LaterHeaders>, has_separator_line: bool) -> Self {
         let mut starts =
-            vec![&b" "[..], b"\r", b"\n", b"(", UTF8_BOM, syntax.separator(), syntax.end().unwrap_or_default()];
+            vec![&b" "[..], b"\t", b"\r", b"\n", b"(", UTF8_BOM, syntax.separator(), syntax.end().unwrap_or_default()];
         if has_separator_line {
             starts.extend([&b"s"[..], b"S", b"\""]);
         }

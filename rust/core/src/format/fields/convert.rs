@@ -216,7 +216,7 @@ impl<T: Target> Column<'_, T> {
                         .then(|| [span(start + 1, length - 2)])
                 }
                 ([], _) => (!empty_is_null).then_some([0]),
-                ([b' ', ..] | [.., b' '], _) if may_lose_spaces => None,
+                ([b' ' | b'\t', ..] | [.., b' ' | b'\t'], _) if may_lose_spaces => None,
                 ([first, ..], _) => (!is_special[usize::from(*first)]).then(|| [span(start, length)]),
             }
         };

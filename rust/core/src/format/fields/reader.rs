@@ -3,12 +3,12 @@
 use super::formula::{is_guarded_type, needs_formula_guard};
 use crate::batch::{Cell, Overflow, Store};
 use crate::error::Result as Checked;
-use crate::property::catalog::TRIM;
+use crate::property::catalog::{Promise, TRIM};
 use crate::property::{BinarySpelling, Dialect, EscapeStyle, Properties};
 use crate::schema::{Column, Type};
 use crate::text::{Escapes, Syntax, TextOptions};
 use crate::values::number::Marks;
-use crate::values::{Flaw, Parser, Spelling, quick, read_value, trim_spaces};
+use crate::values::{Flaw, Parser, Spelling, quick, read_value};
 
 /// In a sheet's text, this starts a cell that has no value to give.
 const CELL_ERROR: u8 = b'#';
@@ -27,8 +27,13 @@ impl FieldRules {
     pub fn new(columns: &[Column], properties: &Properties, text: &TextOptions) -> Checked<Self> {
         let mut spelling = Spelling::new(columns, properties, &text.charset, &*text.charsets, text.promises.clone())?;
         spelling.forces_general_path = text.forces_general_path;
-        let trims = properties.get(&TRIM)? && !spelling.is_lenient;
+        let trims = properties.get(&TRIM)?;
         Ok(Self { columns: columns.into(), spelling, dialect: properties.dialect, trims, are_cells: false })
+    }
+
+    /// Where a tab separates items, one at a field's end stands beside an empty item.
+    pub fn trims_tabs(&self) -> bool {
+        self.trims && !self.spelling.nesting.iter().any(|separator| separator.contains(&b'\t'))
     }
 
     pub fn reader<'a>(&'a self, syntax: &'a Syntax, column: usize) -> FieldReader<'a> {
@@ -105,7 +110,7 @@ impl FieldReader<'_> {
     fn unless_null<'t>(&self, field: &'t [u8]) -> Option<&'t [u8]> {
         let is_raw = *self.kind == Type::Binary && self.table.spelling.binary == BinarySpelling::Raw;
         let keeps_spaces = is_raw || !self.table.trims && (self.kind.is_text() || self.kind.is_nested());
-        let text = if keeps_spaces { field } else { trim_spaces(field) };
+        let text = if keeps_spaces { field } else { self.syntax.unpadded(field) };
         let null = &self.table.spelling.null[..];
         if text.is_empty() && !self.kind.is_text() && !is_raw || field == null || text == null {
             return None;
@@ -131,7 +136,9 @@ impl FieldReader<'_> {
 
     /// Whether any field can fail to be a value of this column.
     pub(super) fn can_fail(&self) -> bool {
-        self.kind.is_nested() || self.may_spell_bytes() || !self.table.spelling.is_lenient && *self.kind != Type::String
+        let spelling = &self.table.spelling;
+        let is_judged = !spelling.is_lenient || spelling.promises.watches(Promise::Scale);
+        self.kind.is_nested() || self.may_spell_bytes() || is_judged && *self.kind != Type::String
     }
 
     /// The decimal mark, if the quick parsers give what `read` does. They know nothing of NULL, quotes and escapes,

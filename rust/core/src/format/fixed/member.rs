@@ -16,12 +16,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 impl Format for Fixed {
-    fn lay_out(self: Arc<Self>, head: Excerpt, _: &Charset) -> Result<Option<Box<dyn Layout>>> {
+    fn lay_out(self: Arc<Self>, head: Excerpt, charset: &Charset) -> Result<Option<Box<dyn Layout>>> {
         if let Some(length) = &self.syntax.record_length {
             refuse_line_ends(length, head)?;
         }
         let Some(framing) = counted::framing(&self.text, self.syntax.clone(), head)? else { return Ok(None) };
-        Ok(Some(Box::new(FixedLayout { offsets: vec![0; self.edges.len()], table: self, framing })))
+        let rival = self.rival_ruler.as_ref().filter(|_| !charset.is_wide());
+        let full_bytes = rival.map(|ruler| self.full_length(ruler, &head.bytes[framing.data_start..]));
+        Ok(Some(Box::new(FixedLayout { offsets: vec![0; self.edges.len()], full_bytes, table: self, framing })))
     }
 
     fn cuts(&self) -> Cuts {
@@ -62,6 +64,8 @@ struct FixedLayout {
     framing: Framing,
     /// Of the edges in the current record.
     offsets: Vec<usize>,
+    /// How many bytes a full line would have if the sender counted bytes. `None` if that is ruled out.
+    full_bytes: Option<usize>,
 }
 
 /// The stretch without the spaces that pad it. They are counted eight at a time, since a loop over padding of
@@ -120,8 +124,16 @@ impl FixedLayout {
 fn wrong_length(record: &[u8]) -> Error {
     Error::data(format!(
         "the record {} does not have the length that decant.record.length gives. The file may be cut short. If its \
-         records end in line breaks, remove that property",
+         records end in line breaks, remove that property; if the sender counts bytes, set decant.fields.unit to bytes",
         shown(record)
+    ))
+}
+
+fn padded_by_bytes(line: &[u8]) -> Error {
+    Error::data(format!(
+        "the record {} fits the fields in bytes, but not in characters. Set decant.fields.unit to the one that the \
+         sender counts: bytes or characters",
+        shown(line)
     ))
 }
 
@@ -152,7 +164,11 @@ impl Layout for FixedLayout {
             let fault = if may_skip_counting && line.is_ascii() {
                 table.measure_plain(line.len(), &mut self.offsets)
             } else {
-                table.measure(line, &mut self.offsets)
+                let fault = table.measure(line, &mut self.offsets);
+                if self.full_bytes.is_some_and(|full| table.fits_only_in_bytes(line, &self.offsets, full)) {
+                    return Err(Refusal::at(span.start, padded_by_bytes(line)));
+                }
+                fault
             };
             if watches_fields {
                 self.check_all_fields(line).map_err(|error| Refusal::at(span.start, error))?;

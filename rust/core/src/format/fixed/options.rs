@@ -3,9 +3,7 @@
 use crate::error::{Error, Result};
 use crate::format::fields::FieldRules;
 use crate::property::Properties;
-use crate::property::catalog::{
-    EMPTY_ROWS, EmptyRows, FIELD_UNIT, FIELDS, Promise, RECORD_END, RECORD_LENGTH, REQUIRE,
-};
+use crate::property::catalog::{EMPTY_ROWS, EmptyRows, FIELD_UNIT, FIELDS, Promise, RECORD_END, RECORD_LENGTH, Unit};
 use crate::schema::{Column, field_columns};
 use crate::text::{Mark, RecordLength, Ruler, Syntax, TextOptions};
 use std::ops::Range;
@@ -26,6 +24,8 @@ pub struct Fixed {
     pub rules: FieldRules,
     pub fields: Vec<Field>,
     pub ruler: Arc<Ruler>,
+    /// Measures in bytes, if the table does not say which unit it means and the two can differ.
+    pub(super) rival_ruler: Option<Ruler>,
     pub syntax: Syntax,
     pub(super) text: Arc<TextOptions>,
     /// Where any field starts or ends, in order.
@@ -60,9 +60,6 @@ pub fn stretches(entries: &[String]) -> Option<Vec<Range<usize>>> {
 
 impl Fixed {
     pub fn new(columns: &[Column], properties: &Properties, text: Arc<TextOptions>) -> Result<Self> {
-        if text.promises.requires(Promise::Header) {
-            return Err(properties.refuse(&REQUIRE.key, "fixed-width text has no header of names. Take header out"));
-        }
         let rules = FieldRules::new(columns, properties, &text)?;
         let stretches = declared_stretches(properties, field_columns(columns).count())?;
         let mut edges: Vec<_> = stretches.iter().flat_map(|stretch| [stretch.start, stretch.end]).collect();
@@ -82,17 +79,43 @@ impl Fixed {
         let least_length = fields.iter().filter(must_be_whole).map(|field| field.units.end).max().unwrap_or(0);
 
         let ruler = Arc::new(Ruler::new(properties.get(&FIELD_UNIT)?, &text.charset)?);
+        let is_in_doubt = !properties.is_given(&FIELD_UNIT.key) && !text.charset.is_single_byte();
+        let rival_ruler = is_in_doubt.then(|| Ruler::new(Unit::Bytes, &text.charset)).transpose()?;
+        let rival_ruler = rival_ruler.filter(Ruler::counts_ascii_as_one);
         let mut syntax = text.line_syntax();
+        syntax.pads_with_tabs = rules.trims_tabs();
         if let Some(units) = record_length(properties, &text, length)? {
             syntax.record_length = Some(RecordLength { units, ruler: ruler.clone() });
         }
         let keeps_empty_rows = properties.get(&EMPTY_ROWS)? == EmptyRows::Keep;
-        Ok(Self { rules, fields, ruler, syntax, text, edges, least_length, keeps_empty_rows })
+        Ok(Self { rules, fields, ruler, rival_ruler, syntax, text, edges, least_length, keeps_empty_rows })
     }
 
     /// Where the last field ends.
     pub fn length(&self) -> usize {
         self.edges[self.edges.len() - 1]
+    }
+
+    /// How long a whole line is. Where the first lines are all equally long, they show the filler after the last field.
+    pub(super) fn full_length(&self, ruler: &Ruler, data: &[u8]) -> usize {
+        const LINES_COMPARED: usize = 20;
+        let mut lengths: Vec<_> =
+            self.syntax.lines(data).take(LINES_COMPARED + 1).map(|line| ruler.length(line)).collect();
+        // The last may be unfinished.
+        lengths.pop();
+        match lengths[..] {
+            [first, _, ..] if lengths.iter().all(|&length| length == first) => first.max(self.length()),
+            _ => self.length(),
+        }
+    }
+
+    /// Whether a line that is not ASCII seems padded by bytes: it is `full` bytes long, and that gives other fields
+    /// than the `offsets` that characters gave. Look-alike: a line that ends early, after an `ö` in its last field.
+    pub(super) fn fits_only_in_bytes(&self, line: &[u8], offsets: &[usize], full: usize) -> bool {
+        let Some(ruler) = &self.rival_ruler else { return false };
+        let bytes = ruler.length(line);
+        let moves = |(&edge, &offset): (&usize, &usize)| ruler.advance(line, Mark::default(), edge).offset != offset;
+        (bytes == self.length() || bytes == full) && self.edges.iter().zip(offsets).any(moves)
     }
 
     /// Finds each edge's offset in a record. Those beyond its end lie at its end.
@@ -130,10 +153,11 @@ impl Fixed {
 
 fn declared_stretches(properties: &Properties, count: usize) -> Result<Vec<Range<usize>>> {
     match stretches(&properties.get(&FIELDS)?) {
-        Some(stretches) if stretches.len() == count => Ok(stretches),
+        Some(stretches) if stretches.len() == count && count > 0 => Ok(stretches),
         _ => {
+            let columns = if count > 1 { format!("of the {count} columns") } else { "column".into() };
             let entry = "a width such as 10, or positions from 1 such as 21-30";
-            Err(properties.refuse(&FIELDS.key, format!("give one entry for each of the {count} columns: {entry}")))
+            Err(properties.refuse(&FIELDS.key, format!("give one entry for each {columns}: {entry}")))
         }
     }
 }

@@ -211,7 +211,8 @@ impl Extensions {
         let link_target = (flag == HARD_LINK && size == 0)
             .then(|| text(&self.link_target.or(header.link_name_bytes().map(Vec::from)).unwrap_or_default()));
         let is_file = !matches!(flag, b'2'..=b'6' | b'D' | b'V') && !name.ends_with('/');
-        Ok(Item { entry: Entry { name, size, is_encrypted: false, link_target }, is_file })
+        let is_name_guessed = name.contains(char::REPLACEMENT_CHARACTER);
+        Ok(Item { entry: Entry { name, is_name_guessed, size, is_encrypted: false, link_target }, is_file })
     }
 }
 

@@ -7,6 +7,7 @@ use super::zip_directory::{
 };
 use super::{bzip2, deflate, xz, zstd};
 use crate::budget::Reservation;
+use crate::charset::NameCharset;
 use crate::error::{Error, ErrorKind, Result};
 use crate::wrapping::input::{HEAD, Input, Lookahead, ReadSeek, Watched, checked};
 use crate::wrapping::row::{
@@ -82,7 +83,10 @@ fn describe(entry: &ZipFileEntry, allowance: &Allowance) -> Entry {
         (Err(_), Some(charset)) => charset.decode(raw),
         (Err(_), None) => entry.name().unwrap_or_else(|_| String::from_utf8_lossy(raw)).into(),
     };
-    Entry { name, size: entry.size(), is_encrypted: entry.encrypted(), link_target: None }
+    // A table's charset is that of its text. If that has one byte a character, the names may still have two.
+    let is_name_guessed =
+        std::str::from_utf8(raw).is_err() && !matches!(allowance.name_charset, Some(NameCharset::Library(_)));
+    Entry { name, is_name_guessed, size: entry.size(), is_encrypted: entry.encrypted(), link_target: None }
 }
 
 type ReadSheets = fn(&mut dyn ReadSeek, &mut dyn Visitor) -> Result<()>;

@@ -9,6 +9,10 @@ public abstract class Input extends Origin {
   private static final int AFTER_SEEK = 256 << 10;
   private static final int IN_SEQUENCE = 1 << 20;
 
+  private static final String CHANGED =
+      "it has changed since the query listed it. Wait until it is fully written, and run the query"
+          + " again";
+
   // Native code reads these fields.
   public final String path;
   public final long size;
@@ -18,6 +22,11 @@ public abstract class Input extends Origin {
 
   private byte[] held = new byte[0];
   private Predicate<String> memberFilter;
+
+  /** The reads so far, and how many of them came before the last look at the file's status. */
+  private long reads;
+
+  private long confirmedReads;
 
   protected Input(String path, long size, long modified) {
     this.path = path;
@@ -43,6 +52,20 @@ public abstract class Input extends Origin {
   /** Reads some bytes at a position, or returns -1 at the end of the file. */
   protected abstract int read(long position, byte[] buffer, int offset, int length)
       throws IOException;
+
+  /** Asks the file system whether the file still has this size and time. */
+  protected abstract boolean isAsListed(long listedSize, long listedTime) throws IOException;
+
+  /**
+   * Native code calls this too. It fails if what was read may be of another version than the one
+   * listed, which other splits read.
+   */
+  final void confirmUnchanged() throws IOException {
+    if (confirmedReads < reads && !isAsListed(size, modified)) {
+      throw new IOException(CHANGED);
+    }
+    confirmedReads = reads;
+  }
 
   /**
    * Called by native code. Makes {@code held} reach from {@code heldStart} to past the position.
@@ -73,10 +96,11 @@ public abstract class Input extends Origin {
     int count = read(position, held, 0, wanted);
     boolean hasGrown = position + count == size && read(size, new byte[1], 0, 1) > 0;
     if (count < 0 || hasGrown) {
-      throw new IOException(
-          "it no longer has the "
-              + size
-              + " bytes that were listed. Wait until it is fully written");
+      throw new IOException(CHANGED);
+    }
+    // A query with a LIMIT may never come to the split's end, where this is asked again.
+    if (++reads == 1) {
+      confirmUnchanged();
     }
     heldStart = position;
     heldEnd = position + count;

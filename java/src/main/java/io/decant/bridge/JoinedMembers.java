@@ -5,9 +5,14 @@ import java.io.InputStream;
 
 /** An archive's members as one stream, in which no two run together and no header is repeated. */
 public final class JoinedMembers extends InputStream {
+  private interface Opener {
+    long open() throws IOException;
+  }
+
   private final StreamInput input;
   private final byte[] single = new byte[1];
-  private final Handle handle;
+  private final Opener opener;
+  private Handle handle;
   private boolean ended;
 
   /**
@@ -15,14 +20,24 @@ public final class JoinedMembers extends InputStream {
    * unknown. A null {@code lineEnd} means LF, CRLF or CR. Closing this closes the archive.
    */
   public JoinedMembers(
-      TableSpec limits, InputStream archive, String name, int header, int footer, String lineEnd)
-      throws IOException {
+      TableSpec limits, InputStream archive, String name, int header, int footer, String lineEnd) {
     input = new StreamInput(archive);
-    handle =
-        new Handle(
-            "the reader",
-            Native.openJoined(limits, input, name, header, footer, lineEnd),
-            Native::closeJoined);
+    opener = () -> Native.openJoined(limits, input, name, header, footer, lineEnd);
+  }
+
+  /** Opening may wait for memory, so it is left to the first read, which a close can end. */
+  private synchronized Handle handle() throws IOException {
+    if (handle == null) {
+      input.heedCancel();
+      handle = new Handle("the reader", opener.open(), Native::closeJoined);
+    }
+    return handle;
+  }
+
+  private synchronized void closeHandle() throws IOException {
+    if (handle != null) {
+      handle.close();
+    }
   }
 
   public static boolean isTar(byte[] head) throws IOException {
@@ -40,7 +55,7 @@ public final class JoinedMembers extends InputStream {
       return ended ? -1 : 0;
     }
     try {
-      int count = handle.use(joined -> Native.readJoined(joined, out, offset, length));
+      int count = handle().use(joined -> Native.readJoined(joined, out, offset, length));
       ended = count == 0;
       return ended ? -1 : count;
     } catch (IOException e) {
@@ -52,7 +67,7 @@ public final class JoinedMembers extends InputStream {
   public void close() throws IOException {
     input.abandon();
     try {
-      handle.close();
+      closeHandle();
     } finally {
       input.close();
     }

@@ -6,11 +6,13 @@ final class Native {
 
   static native String[] propertyNames() throws NativeException;
 
+  static native String inAscii(String value) throws NativeException;
+
   static native void validate(TableSpec table) throws NativeException;
 
   static native String valueOf(TableSpec table, String key) throws NativeException;
 
-  static native String firstDifference(TableSpec table, String[] partition) throws NativeException;
+  static native String firstDifference(TableSpec table) throws NativeException;
 
   static native boolean[] skippedFiles(TableSpec table, String[] names) throws NativeException;
 
@@ -55,7 +57,8 @@ final class Native {
 
   static native void closeJoined(long handle) throws NativeException;
 
-  static native String[] propose(TableSpec table, FileAccess files, String location)
+  static native String[] propose(
+      TableSpec table, FileAccess files, String location, String[] partitionKeys)
       throws NativeException;
 
   static native String[] drainLog(boolean debug) throws NativeException;

@@ -10,7 +10,7 @@ abstract class Origin implements Closeable {
   private Exception failure;
 
   /** Makes a read on another thread give up, so that a close need not wait for it. */
-  final void abandon() {
+  public final void abandon() {
     abandoned = true;
   }
 

@@ -14,21 +14,34 @@ public final class TableSpec {
   // Native code reads these fields.
   private final String columns;
   private final String[] own;
+  private final String[] partition;
   private final String[] site;
   private final String password;
   private final String spoolFolder;
   private final JvmCharsets charsets = new JvmCharsets();
 
-  /** Takes a list such as {@code id INT, v STRING}, or null for a table of whole lines. */
-  public TableSpec(String columns, Map<String, String> own, Map<String, String> site) {
-    this(columns, flatten(own), flatten(site), null, null);
+  /**
+   * The columns are a list such as {@code id INT, v STRING}, empty if they are not known yet, or
+   * null for a table of whole lines.
+   */
+  public TableSpec(
+      String columns,
+      Map<String, String> site,
+      Map<String, String> own,
+      Map<String, String> partition) {
+    this.columns = columns;
+    this.site = flatten(site);
+    this.own = flatten(own);
+    this.partition = flatten(partition);
+    password = null;
+    spoolFolder = null;
   }
 
-  private TableSpec(
-      String columns, String[] own, String[] site, String password, String spoolFolder) {
-    this.columns = columns;
-    this.own = own;
-    this.site = site;
+  private TableSpec(TableSpec table, String password, String spoolFolder) {
+    columns = table.columns;
+    site = table.site;
+    own = table.own;
+    partition = table.partition;
     this.password = password;
     this.spoolFolder = spoolFolder;
   }
@@ -44,9 +57,14 @@ public final class TableSpec {
     return Native.propertyNames();
   }
 
+  /** A property's value as it is stored. It means the same. */
+  public static String inAscii(String value) throws IOException {
+    return Native.inAscii(value);
+  }
+
   /** The same table with what it takes to open its files. The password may be null. */
   public TableSpec withAccess(String archivePassword, String temporaryFolder) {
-    return new TableSpec(columns, own, site, archivePassword, temporaryFolder);
+    return new TableSpec(this, archivePassword, temporaryFolder);
   }
 
   public boolean hasColumn(String name) {
@@ -63,9 +81,9 @@ public final class TableSpec {
     return Native.valueOf(this, key);
   }
 
-  /** The first of a partition's keys whose value is not the table's, or null. */
-  public String firstDifference(Map<String, String> partition) throws IOException {
-    return Native.firstDifference(this, flatten(partition));
+  /** The first of the partition's keys whose value is not the table's, or null. */
+  public String firstDifference() throws IOException {
+    return Native.firstDifference(this);
   }
 
   /** For each name, whether the table leaves that file out. */
@@ -77,8 +95,9 @@ public final class TableSpec {
    * The table that {@code inspect} would propose with these properties: first its columns, as
    * {@code name TYPE} between semicolons, and then each property's key and value.
    */
-  public String[] propose(FileAccess files, String location) throws IOException {
-    return Native.propose(this, files, location);
+  public String[] propose(FileAccess files, String location, String[] partitionKeys)
+      throws IOException {
+    return Native.propose(this, files, location, partitionKeys);
   }
 
   /**

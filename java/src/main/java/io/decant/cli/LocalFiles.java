@@ -49,6 +49,11 @@ final class LocalFiles extends ListedFiles {
       }
 
       @Override
+      protected boolean isAsListed(long listedSize, long listedTime) {
+        return new File(path).length() == listedSize && new File(path).lastModified() == listedTime;
+      }
+
+      @Override
       public void close() throws IOException {
         file.close();
       }

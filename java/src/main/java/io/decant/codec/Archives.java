@@ -23,7 +23,10 @@ final class Archives {
     Site.loadLibrary(conf);
     Compactor.refuseReading(conf);
     TableSpec limits =
-        Site.withAccess(new TableSpec(null, Collections.emptyMap(), Site.properties(conf)), conf);
+        Site.withAccess(
+            new TableSpec(
+                null, Site.properties(conf), Collections.emptyMap(), Collections.emptyMap()),
+            conf);
     int[] skipped = skippedLines(conf);
     // Hadoop does not tell a codec the file's name.
     return new JoinedMembers(

@@ -4,6 +4,7 @@ import io.decant.bridge.Input;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.Progressable;
@@ -42,6 +43,18 @@ public final class HadoopInput extends Input {
     position = from + Math.max(count, 0);
     progress.progress();
     return count;
+  }
+
+  @Override
+  protected boolean isAsListed(long listedSize, long listedTime) throws IOException {
+    return has(fileSystem.getFileStatus(file), listedSize, listedTime);
+  }
+
+  /** Some stores give milliseconds in a listing, and whole seconds for one file. */
+  private static boolean has(FileStatus status, long size, long time) {
+    long now = status.getModificationTime();
+    return status.getLen() == size
+        && (now == time || now == time - time % 1000 || time == now - now % 1000);
   }
 
   @Override

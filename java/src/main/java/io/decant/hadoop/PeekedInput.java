@@ -59,6 +59,12 @@ public final class PeekedInput extends Input {
     return stream.read(position, buffer, offset, length);
   }
 
+  /** Each split asks for itself, so the planner need not. */
+  @Override
+  protected boolean isAsListed(long listedSize, long listedTime) {
+    return true;
+  }
+
   @Override
   public void close() throws IOException {
     if (stream != null) {

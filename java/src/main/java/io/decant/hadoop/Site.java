@@ -2,6 +2,7 @@ package io.decant.hadoop;
 
 import io.decant.bridge.NativeLibrary;
 import io.decant.bridge.TableSpec;
+import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.util.Map;
@@ -10,11 +11,17 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 
 /** What Hadoop's configuration says for all tables and jobs. A null configuration says nothing. */
 public final class Site {
   private static final String DEFAULT_PREFIX = "decant.default.";
   private static final String CEILING_PREFIX = "decant.ceiling.";
+
+  /** Where HDInsight and other distributions keep a node's settings. */
+  private static final String[] NODE_FILES = {
+    "/etc/hadoop/conf/core-site.xml", "/etc/hive/conf/hive-site.xml"
+  };
 
   /**
    * A job's configuration holds whatever a user has SET, so these come from the process's own files
@@ -26,9 +33,19 @@ public final class Site {
 
   private static Map<String, String> readCeilings() {
     Configuration files = new Configuration(false);
-    Stream.of(ClassLoader.getSystemResource("core-site.xml"), hiveSite())
-        .filter(Objects::nonNull)
-        .forEach(files::addResource);
+    if (System.getenv("CONTAINER_ID") != null && new File(NODE_FILES[0]).exists()) {
+      // Tez leaves the site's files off a container's classpath, and a session can put its own
+      // there. It can set the
+      // container's environment too, so only a fixed place will do.
+      Stream.of(NODE_FILES)
+          .filter(file -> new File(file).canRead())
+          .map(Path::new)
+          .forEach(files::addResource);
+    } else {
+      Stream.of(ClassLoader.getSystemResource("core-site.xml"), hiveSite())
+          .filter(Objects::nonNull)
+          .forEach(files::addResource);
+    }
     // Raw, since a user can SET the system properties that a value could refer to.
     Map<String, String> ceilings = new TreeMap<>();
     files.forEach(entry -> ceilings.put(entry.getKey(), entry.getValue()));

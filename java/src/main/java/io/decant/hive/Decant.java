@@ -1,8 +1,11 @@
 package io.decant.hive;
 
 import io.decant.hive.create.TableMaker;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Map;
 import org.apache.hadoop.hive.metastore.HiveMetaHook;
+import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.ql.metadata.DefaultStorageHandler;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
 import org.apache.hadoop.hive.serde2.AbstractSerDe;
@@ -22,8 +25,15 @@ public final class Decant extends DefaultStorageHandler {
 
   @Override
   public HiveMetaHook getMetaHook() {
-    return new TableMaker(
-        getConf(), DecantInputFormat.class.getName(), DecantOutputFormat.class.getName());
+    return new TableMaker(getConf(), new DecantStorageFormat());
+  }
+
+  /**
+   * What Hive 4 asks an authorizer about, besides the location. Its own answer joins all the
+   * properties' values, which is no URI if one is {@code |}. Hive 3 has no such method to override.
+   */
+  public URI getURIForAuth(Table table) throws URISyntaxException {
+    return new URI("decant", table.getDbName(), "/" + table.getTableName(), null, null);
   }
 
   /**

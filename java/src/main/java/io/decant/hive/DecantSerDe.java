@@ -4,6 +4,7 @@ import io.decant.hive.compat.Compactor;
 import io.decant.hive.compat.EmptyFolder;
 import io.decant.hive.compat.FetchJob;
 import io.decant.hive.compat.HCatalogJob;
+import io.decant.hive.compat.StoredCounts;
 import io.decant.hive.create.TableMaker;
 import io.decant.hive.read.DecantRow;
 import io.decant.hive.read.RowFields;
@@ -60,7 +61,8 @@ public final class DecantSerDe extends AbstractSerDe {
       settings = settingsOf(table, conf);
       // CREATE TABLE AS has no columns yet when Hive first looks.
       boolean lacksColumns = settings.schema.size() == 0 || TableMaker.awaitsColumns(table);
-      (lacksColumns ? settings.specOfLines() : settings.spec()).validate();
+      (lacksColumns ? settings.specWithoutColumns() : settings.spec()).validate();
+      StoredCounts.distrust(table, conf);
       FetchJob.remember(
           conf, settings, partition == null ? null : partition.getProperty("location"));
       EmptyFolder.readInFetch(table.getProperty("location"), settings, conf);

@@ -13,8 +13,12 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -187,6 +191,48 @@ class FaultsTest {
     assertTrue(
         stopped(reader, thread -> IOUtils.closeStream(reader::close))
             .endsWith("the reader is closed"));
+  }
+
+  /** Starts a read on another thread, and gives its outcome. */
+  private static CompletableFuture<String> firstRow(RecordReader<NullWritable, Writable> reader) {
+    CompletableFuture<String> outcome = new CompletableFuture<>();
+    Runnable read =
+        () -> {
+          try {
+            outcome.complete("a row: " + reader.next(NullWritable.get(), reader.createValue()));
+          } catch (IOException e) {
+            outcome.complete(e.getMessage());
+          }
+        };
+    new Thread(read).start();
+    return outcome;
+  }
+
+  private static boolean waits(CompletableFuture<String> read) throws Exception {
+    try {
+      read.get(1, TimeUnit.SECONDS);
+      return false;
+    } catch (TimeoutException e) {
+      return true;
+    }
+  }
+
+  @Test
+  void aCloseEndsAnOpenThatWaitsForMemory() throws Exception {
+    Files.write(folder.resolve("a"), packed("gzip", TEXT));
+    List<RecordReader<NullWritable, Writable>> holders = new ArrayList<>();
+    try {
+      do {
+        holders.add(open());
+      } while (!waits(firstRow(holders.get(holders.size() - 1))));
+      RecordReader<NullWritable, Writable> reader = open();
+      CompletableFuture<String> outcome = firstRow(reader);
+      assertTrue(waits(outcome));
+      reader.close();
+      assertTrue(outcome.get().endsWith("the reader is closed"), outcome.get());
+    } finally {
+      holders.forEach(holder -> IOUtils.closeStream(holder::close));
+    }
   }
 
   @Test

@@ -31,7 +31,7 @@ import org.apache.hadoop.io.Text;
  * Tries a query's conditions on {@code decant_file} and {@code decant_member} before what they
  * exclude is opened. Hive filters the rows again, so it is enough to catch some. A task's plan has
  * the filter, and a fetch's job has it under {@code hive.optimize.index.filter} ({@code
- * HiveInputFormat.pushFilters}). Tested on Hive 3.1.
+ * HiveInputFormat.pushFilters}). Tested on Hive 3.1 and 4.0.
  */
 public final class FileFilters {
   private static final String FILE = "decant_file";
@@ -39,11 +39,13 @@ public final class FileFilters {
   private static final List<String> COLUMNS = Arrays.asList(FILE, MEMBER);
 
   private final QueryPlan plan;
+  private final Configuration job;
   private final ExprNodeDesc ofFetch;
   private final Map<ExprNodeDesc, List<Condition>> compiled = new IdentityHashMap<>();
 
   public FileFilters(QueryPlan plan, Configuration job) {
     this.plan = plan;
+    this.job = job;
     String serialized = job.getRaw(TableScanDesc.FILTER_EXPR_CONF_STR);
     SessionState session = SessionState.get();
     // A value that the session has SET is no filter of Hive's, and must not be deserialized.
@@ -73,10 +75,10 @@ public final class FileFilters {
     ExprNodeDesc filter = plan.exists() ? plan.filterOf(file) : ofFetch;
     return filter == null
         ? Collections.emptyList()
-        : compiled.computeIfAbsent(filter, FileFilters::compile);
+        : compiled.computeIfAbsent(filter, this::compile);
   }
 
-  private static List<Condition> compile(ExprNodeDesc filter) {
+  private List<Condition> compile(ExprNodeDesc filter) {
     List<Condition> conditions = new ArrayList<>();
     if (FunctionRegistry.isOpAnd(filter)) {
       filter.getChildren().forEach(part -> conditions.addAll(compile(part)));
@@ -86,11 +88,10 @@ public final class FileFilters {
     return conditions;
   }
 
-  private static boolean needsOnlyPaths(ExprNodeDesc node) {
+  private boolean needsOnlyPaths(ExprNodeDesc node) {
     if (node instanceof ExprNodeGenericFuncDesc) {
-      boolean isSteady =
-          FunctionRegistry.isDeterministic(((ExprNodeGenericFuncDesc) node).getGenericUDF());
-      return isSteady && node.getChildren().stream().allMatch(FileFilters::needsOnlyPaths);
+      return SteadyFunctions.include((ExprNodeGenericFuncDesc) node, job)
+          && node.getChildren().stream().allMatch(this::needsOnlyPaths);
     }
     boolean isOurs =
         node instanceof ExprNodeColumnDesc

@@ -5,9 +5,7 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Properties;
-import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hive.hcatalog.common.HCatConstants;
 import org.apache.hive.hcatalog.common.HCatUtil;
@@ -47,18 +45,7 @@ public final class HCatalogJob {
   public static TableSettings settings(Configuration conf) throws IOException {
     InputJobInfo info = infoOf(conf);
     Table table = tableOf(info.getTableInfo());
-    Properties properties = new Properties();
-    properties.putAll(table.getSd().getSerdeInfo().getParameters());
-    properties.putAll(table.getParameters());
-    List<FieldSchema> columns = table.getSd().getCols();
-    properties.put("column.name.delimiter", "\0");
-    properties.put(
-        "columns", columns.stream().map(FieldSchema::getName).collect(Collectors.joining("\0")));
-    properties.put(
-        "columns.types",
-        columns.stream().map(FieldSchema::getType).collect(Collectors.joining(":")));
-    properties.put("serialization.lib", table.getSd().getSerdeInfo().getSerializationLib());
-    TableSettings settings = TableSettings.of(properties, conf);
+    TableSettings settings = TableSettings.of(table, conf);
     for (int i = 0; table.getPartitionKeysSize() > 0 && i < info.getPartitions().size(); i++) {
       PartInfo partition = info.getPartitions().get(i);
       Properties own = new Properties();

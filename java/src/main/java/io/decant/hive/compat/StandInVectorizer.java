@@ -89,7 +89,7 @@ public final class StandInVectorizer {
     @SuppressWarnings("rawtypes")
     Class<? extends InputFormat> real = partitions.iterator().next().getInputFileFormatClass();
     HiveConf conf = new HiveConf(session);
-    if (!Decimal64.isSoundIn(scan, session)) {
+    if (!Decimal64.isSound()) {
       conf.set("hive.vectorized.input.format.supports.enabled", "");
     }
     TezWork alone = new TezWork("decant", conf);

@@ -1,5 +1,6 @@
 package io.decant.hive.create;
 
+import io.decant.bridge.TableSpec;
 import io.decant.hadoop.HadoopFiles;
 import io.decant.hadoop.Site;
 import io.decant.hive.table.Schema;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.HiveMetaHook;
@@ -15,6 +17,7 @@ import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.ql.io.StorageFormatDescriptor;
 
 /** Turns a table that is about to be stored with Decant's handler into an ordinary one. */
 public final class TableMaker implements HiveMetaHook {
@@ -24,13 +27,11 @@ public final class TableMaker implements HiveMetaHook {
   private static final String PLACEHOLDER = "decant_columns_to_be_found";
 
   private final Configuration conf;
-  private final String inputFormat;
-  private final String outputFormat;
+  private final StorageFormatDescriptor classes;
 
-  public TableMaker(Configuration conf, String inputFormat, String outputFormat) {
+  public TableMaker(Configuration conf, StorageFormatDescriptor classes) {
     this.conf = conf;
-    this.inputFormat = inputFormat;
-    this.outputFormat = outputFormat;
+    this.classes = classes;
   }
 
   public static boolean awaitsColumns(Properties table) {
@@ -46,38 +47,55 @@ public final class TableMaker implements HiveMetaHook {
   public void preCreateTable(Table table) throws MetaException {
     StorageDescriptor storage = table.getSd();
     table.getParameters().remove(HANDLER);
-    storage.setInputFormat(inputFormat);
-    storage.setOutputFormat(outputFormat);
-    if (storage.getCols().get(0).getName().equals(PLACEHOLDER)) {
-      try {
+    // CREATE TABLE LIKE has copied the other table's SerDe.
+    storage.getSerdeInfo().setSerializationLib(classes.getSerde());
+    storage.setInputFormat(classes.getInputFormat());
+    storage.setOutputFormat(classes.getOutputFormat());
+    try {
+      if (storage.getCols().get(0).getName().equals(PLACEHOLDER)) {
         findColumns(table);
-      } catch (IOException e) {
-        throw new MetaException("Decant cannot find the columns: " + e.getMessage());
       }
+      TableSettings.of(table, conf).spec().validate();
+      spellInAscii(table.getParameters());
+      spellInAscii(storage.getSerdeInfo().getParameters());
+    } catch (IOException e) {
+      throw new MetaException(e.getMessage());
+    }
+  }
+
+  /** A metastore on SQL Server or MySQL may keep nothing else. */
+  private static void spellInAscii(Map<String, String> properties) throws IOException {
+    for (String key : TableSettings.keysIn(properties)) {
+      properties.put(key, TableSpec.inAscii(properties.get(key)));
+    }
+  }
+
+  private String[] propose(Table table) throws IOException {
+    String[] partitionKeys =
+        table.getPartitionKeys().stream().map(FieldSchema::getName).toArray(String[]::new);
+    try (HadoopFiles files = new HadoopFiles(conf)) {
+      if (table.getSd().getLocation() == null) {
+        throw new IOException(
+            "the table has no LOCATION to look at. Give one, or list the columns");
+      }
+      return Site.withAccess(TableSettings.of(table, conf).specWithoutColumns(), conf)
+          .propose(files, table.getSd().getLocation(), partitionKeys);
+    } catch (IOException e) {
+      throw new IOException("Decant cannot find the columns: " + e.getMessage(), e);
     }
   }
 
   private void findColumns(Table table) throws IOException {
     StorageDescriptor storage = table.getSd();
-    if (storage.getLocation() == null) {
-      throw new IOException("the table has no LOCATION to look at. Give one, or list the columns");
-    }
-    Properties given = new Properties();
-    given.putAll(storage.getSerdeInfo().getParameters());
-    given.putAll(table.getParameters());
-    String[] proposed;
-    try (HadoopFiles files = new HadoopFiles(conf)) {
-      proposed =
-          Site.withAccess(TableSettings.of(given, conf).specOfLines(), conf)
-              .propose(files, storage.getLocation());
-    }
+    Map<String, String> given = TableSettings.of(table, conf).own;
+    String[] proposed = propose(table);
     List<FieldSchema> columns = new ArrayList<>();
     for (String column : proposed[0].toLowerCase(Locale.ROOT).split(";")) {
       columns.add(new FieldSchema(column.split(" ")[0], column.split(" ")[1], null));
     }
     storage.setCols(columns);
     for (int at = 1; at < proposed.length; at += 2) {
-      if (!proposed[at + 1].equals(given.getProperty(proposed[at]))) {
+      if (!proposed[at + 1].equals(given.get(proposed[at]))) {
         table.putToParameters(proposed[at], proposed[at + 1]);
       }
     }

@@ -30,7 +30,7 @@ public final class LineReader extends SplitReader<LongWritable, Text> {
       throws IOException {
     super(split, table.specOfLines(), new boolean[] {true}, job, reporter);
     skipping = new LineSkipping(table);
-    String declared = table.own.get("serialization.encoding");
+    String declared = table.declared("serialization.encoding");
     Charset charset =
         declared != null && decodesItself(table.serde, job) ? Charset.forName(declared) : null;
     expected = StandardCharsets.UTF_8.equals(charset) ? null : charset;

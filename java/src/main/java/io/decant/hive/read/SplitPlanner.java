@@ -91,7 +91,7 @@ public final class SplitPlanner {
       // Only a plan tells a partition's own properties in time.
       boolean[] skipped =
           tables.plan.exists()
-              ? table.getKey().specOfLines().skippedFiles(names)
+              ? specOf(table.getKey()).skippedFiles(names)
               : new boolean[names.length];
       IntStream.range(0, names.length)
           .filter(at -> !skipped[at])
@@ -99,6 +99,10 @@ public final class SplitPlanner {
           .forEach(kept::add);
     }
     return kept;
+  }
+
+  private TableSpec specOf(TableSettings table) {
+    return readsWholeLines ? table.specOfLines() : table.spec();
   }
 
   private static long sizeOf(List<FileStatus> files) {
@@ -171,7 +175,7 @@ public final class SplitPlanner {
 
   private List<DecantSplit> cut(FileStatus file, TableSettings table, long size)
       throws IOException {
-    TableSpec spec = Site.withAccess(readsWholeLines ? table.specOfLines() : table.spec(), job);
+    TableSpec spec = Site.withAccess(specOf(table), job);
     List<DecantSplit> splits = new ArrayList<>();
     try (PeekedInput input = new PeekedInput(file, job)) {
       for (Part part : spec.plan(input, size, !isSequential())) {

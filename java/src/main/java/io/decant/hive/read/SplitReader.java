@@ -35,9 +35,10 @@ abstract class SplitReader<K, V> implements RecordReader<K, V> {
   private final boolean[] selected;
   private final JobConf job;
   private final Reporter reporter;
-  private HadoopInput input;
+  private volatile HadoopInput input;
   private NativeReader reader;
-  private boolean closed;
+  private volatile boolean closed;
+  private boolean hasCounted;
   private long position;
 
   /** About how many of the file's bytes a row takes. */
@@ -69,12 +70,13 @@ abstract class SplitReader<K, V> implements RecordReader<K, V> {
 
   private synchronized NativeReader open(int mostRows) throws IOException {
     if (reader == null) {
-      if (closed) {
-        throw new IOException(split.getPath() + ": the reader is closed");
-      }
       forwardLog();
       TableSpec opened = Site.withAccess(table, job);
       input = new HadoopInput(split.getPath(), split.fileSize, split.modified, job, reporter);
+      // Only now, since a close that came earlier found no input to abandon.
+      if (closed) {
+        throw new IOException(split.getPath() + ": the reader is closed");
+      }
       if (table.hasColumn(FileFilters.MEMBER)) {
         input.filterMembers(new FileFilters(new QueryPlan(job), job).ofMembers(split.getPath()));
       }
@@ -116,10 +118,18 @@ abstract class SplitReader<K, V> implements RecordReader<K, V> {
   }
 
   @Override
-  public final synchronized void close() throws IOException {
-    boolean wasOpen = reader != null && !closed;
+  public final void close() throws IOException {
     closed = true;
-    if (wasOpen) {
+    // An open that waits for memory holds the lock, and this ends the wait.
+    if (input != null) {
+      input.abandon();
+    }
+    closeReader();
+  }
+
+  private synchronized void closeReader() throws IOException {
+    if (reader != null && !hasCounted) {
+      hasCounted = true;
       reader.close();
       for (NativeReader.Count count : NativeReader.Count.values()) {
         reporter.incrCounter("Decant", count.name(), reader.count(count));

@@ -7,13 +7,18 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.io.MD5Hash;
 
 /** One table's columns and properties, with the site's. The native code judges them. */
@@ -33,8 +38,11 @@ public final class TableSettings {
   /** Equal for a planner, a reader and a SerDe that have the same table in mind. */
   public final long fingerprint;
 
-  /** Only the table's own properties, which are all that Hive and other SerDes see. */
+  /** Only the table's own properties, which are all that Hive sees. */
   public final SortedMap<String, String> own;
+
+  /** What a partition has otherwise. */
+  private final SortedMap<String, String> partition;
 
   private final SortedMap<String, String> site;
 
@@ -42,33 +50,66 @@ public final class TableSettings {
   public TableSettings(
       Schema schema, Set<String> keys, UnaryOperator<String> values, Configuration conf)
       throws IOException {
+    this(schema, keys, values, new Properties(), conf);
+  }
+
+  private TableSettings(
+      Schema schema,
+      Set<String> keys,
+      UnaryOperator<String> values,
+      Properties ofPartition,
+      Configuration conf)
+      throws IOException {
     Site.loadLibrary(conf);
     this.schema = schema;
     name = Objects.toString(values.apply("name"), "");
     serde = Objects.toString(values.apply("serialization.lib"), "");
     inputFormat = Objects.toString(values.apply("file.inputformat"), "");
-    own = pick(keys, values);
+    own = Collections.unmodifiableSortedMap(pick(keys, values));
+    partition = differences(ofPartition);
     site = Site.properties(conf);
     fingerprint =
-        MD5Hash.digest((schema.columnList() + own).getBytes(StandardCharsets.UTF_8)).halfDigest();
+        MD5Hash.digest((schema.columnList() + own + partition).getBytes(StandardCharsets.UTF_8))
+            .halfDigest();
   }
 
   /** From the properties that Hive keeps for a table. */
   public static TableSettings of(Properties table, Configuration conf) throws IOException {
-    return new TableSettings(
-        Schema.of(table::getProperty, Collections.emptySet()),
-        table.stringPropertyNames(),
-        table::getProperty,
-        conf);
+    return of(table, new Properties(), conf);
   }
 
   /** The table's columns, with a partition's own properties before the table's. */
   public static TableSettings of(Properties table, Properties partition, Configuration conf)
       throws IOException {
-    Site.loadLibrary(conf);
-    Properties both = new Properties(table);
-    both.putAll(pick(partition.stringPropertyNames(), partition::getProperty));
-    return of(both, conf);
+    return new TableSettings(
+        Schema.of(table::getProperty, Collections.emptySet()),
+        table.stringPropertyNames(),
+        table::getProperty,
+        partition,
+        conf);
+  }
+
+  /** From a table as the metastore has it. TBLPROPERTIES win a clash with SERDEPROPERTIES. */
+  public static TableSettings of(Table table, Configuration conf) throws IOException {
+    Properties properties = new Properties();
+    properties.putAll(table.getSd().getSerdeInfo().getParameters());
+    properties.putAll(table.getParameters());
+    List<FieldSchema> columns = table.getSd().getCols();
+    properties.put("column.name.delimiter", "\0");
+    properties.put(
+        "columns", columns.stream().map(FieldSchema::getName).collect(Collectors.joining("\0")));
+    properties.put(
+        "columns.types",
+        columns.stream().map(FieldSchema::getType).collect(Collectors.joining(":")));
+    properties.put("serialization.lib", table.getSd().getSerdeInfo().getSerializationLib());
+    return of(properties, conf);
+  }
+
+  /** Hive may give a partition's properties together with its table's. */
+  private SortedMap<String, String> differences(Properties given) throws IOException {
+    SortedMap<String, String> picked = pick(given.stringPropertyNames(), given::getProperty);
+    picked.entrySet().removeAll(own.entrySet());
+    return picked;
   }
 
   /** Ours, and any that are meant to be, so that a misspelt one is refused. */
@@ -81,28 +122,40 @@ public final class TableSettings {
         picked.put(key, values.apply(key));
       }
     }
-    return Collections.unmodifiableSortedMap(picked);
+    return picked;
+  }
+
+  /** The keys of the table's own that are Decant's. */
+  public static Set<String> keysIn(Map<String, String> properties) throws IOException {
+    return pick(properties.keySet(), properties::get).keySet();
   }
 
   public TableSpec spec() {
-    return new TableSpec(schema.columnList(), own, site);
+    return new TableSpec(schema.columnList(), site, own, partition);
+  }
+
+  public TableSpec specWithoutColumns() {
+    return new TableSpec("", site, own, partition);
   }
 
   public TableSpec specOfLines() {
-    return new TableSpec(null, own, site);
+    return new TableSpec(null, site, own, partition);
+  }
+
+  /** The value that another SerDe is given, or null. */
+  public String declared(String key) {
+    return partition.getOrDefault(key, own.get(key));
   }
 
   /**
    * For an engine that gives every partition the table's properties: refuses one that has others.
    */
-  public void checkPartition(Properties partition) throws IOException {
-    String key =
-        specOfLines()
-            .firstDifference(pick(partition.stringPropertyNames(), partition::getProperty));
+  public void checkPartition(Properties given) throws IOException {
+    String key = new TableSpec(null, site, own, differences(given)).firstDifference();
     if (key != null) {
       throw new IOException(
           "the partition at "
-              + partition.getProperty("location")
+              + given.getProperty("location")
               + " has another "
               + key
               + " than its table, and this engine reads all partitions alike. Set it with ALTER"

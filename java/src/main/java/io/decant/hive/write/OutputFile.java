@@ -1,5 +1,6 @@
 package io.decant.hive.write;
 
+import io.decant.bridge.TableSpec;
 import io.decant.hive.compat.TaskPath;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,6 +33,7 @@ final class OutputFile {
 
   OutputFile(
       JobConf job,
+      TableSpec table,
       TaskPath taskPath,
       String extension,
       boolean usesHadoopCodec,
@@ -50,6 +52,13 @@ final class OutputFile {
     }
     this.finalPath =
         taskPath.extend(extension + (codec == null ? "" : codec.getDefaultExtension()));
+    String name = TaskPath.finalName(finalPath);
+    if (table.skippedFiles(new String[] {name})[0]) {
+      throw new IOException(
+          "decant.files would not match the written file "
+              + name
+              + ". Remove it, or write to another table");
+    }
     this.path = taskPath.path;
     this.fileSystem = path.getFileSystem(job);
     this.raw =
