@@ -38,8 +38,8 @@
   -->
 
   <!--
-    A ceiling that no table and no SET can pass; docs/properties.md lists them. Tasks do not read hive-site.xml, so for
-    them it belongs in core-site.xml.
+    A ceiling that no table and no SET can pass; docs/properties.md lists them. A task reads it from its node's
+    /etc/hadoop/conf/core-site.xml or /etc/hive/conf/hive-site.xml.
 
   <property>
     <name>decant.ceiling.process.memory.bytes</name>

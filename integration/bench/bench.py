@@ -107,7 +107,7 @@ def read(packagings: list[str], selections: list[str]) -> None:
 
 
 def longs() -> None:
-    """As on Hive 4, or on Hive 3 wherever no map join can spill."""
+    """As on Hive 4."""
     packagings = [name for name, peers in PEERS.items() if "duckdb" in peers]
     totals = make_data.write(DATA / "orders", ROWS, packagings)
     print_head("Vectors with decimals as longs, in seconds", "Data", "Decant", "DuckDB", "Ratio")

@@ -346,3 +346,15 @@ def test_check_takes_a_statement_and_notes_what_is_suspicious(hive, tmp_path):
 def test_inspect_fails_for_different_tables_in_loose_files(tmp_path):
     place(tmp_path, {"a.csv": "id,city\n1,Rome\n", "b.csv": "price,sku,weight\n1.5,x,2\n"})
     assert "folder" in decant("inspect", "--ddl", tmp_path, status=1)[1]
+
+
+def test_a_broken_promise_leaves_the_count_of_rows_sane(tmp_path):
+    place(tmp_path, {"a.csv": "1,1.25\n2,1.255\n"})
+    out, _ = decant("check", "--columns", "id INT, v DECIMAL(5,2)", "-p", "decant.require=scale", tmp_path, status=1)
+    assert "scale" in out and "0 rows" in out
+
+
+def test_inspect_refuses_fixed_width_without_fields(tmp_path):
+    place(tmp_path, {"a.txt": "1a\n"})
+    _, error = decant("inspect", "-p", "decant.format=fixed", "-p", "decant.fields=", tmp_path, status=2)
+    assert "decant.fields" in error and "internal" not in error

@@ -1,7 +1,6 @@
 """Ways in which an engine can make a table lose rows, or give stale ones, without an error."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import DECANT, PATHS, Server, Session, decant, numbers, place, site_file, visible_files
@@ -36,25 +35,12 @@ def test_no_file_is_written_that_the_table_would_not_read(hive, tmp_path, globs,
 @pytest.mark.parametrize("how", ["renamed", "overwritten"])
 def test_a_file_that_is_replaced_during_a_query_fails_it(hive, tmp_path, path, how):
     old, new = ("".join(f"{id},{v}\n" for id in range(200_000)) for v in ("old", "new"))
-    folder = place(tmp_path / "t", {"a.csv": old, "_next": new})
-    os.utime(folder / "a.csv", (1e9, 1e9))
-    table, pipe = hive.table(folder), tmp_path / "pipe"
-    os.mkfifo(pipe)
-    # At one row, the query waits until the pipe is opened, and so does the test.
-    waits = f"in_file(v, '{pipe}')"
-    hive(f"{PATHS[path]}; SET mapreduce.input.fileinputformat.split.maxsize=1500000; SET hive.cbo.enable=false")
-    hive("SET hive.vectorized.execution.enabled=false; SET hive.optimize.ppd=false")
-    with ThreadPoolExecutor() as pool:
-        query = pool.submit(hive.error, f"SELECT v FROM {table} WHERE id % 50000 = 7 AND NOT {waits}")
-        with pipe.open("w"):
-            pipe.unlink()
-            pipe.write_text("")
-            if how == "renamed":
-                (folder / "_next").replace(folder / "a.csv")
-            else:
-                with (folder / "a.csv").open("r+") as file:
-                    file.write(new)
-        assert "a.csv: it has changed since the query listed it" in query.result()
+    folder = place(tmp_path, {f"{how}.csv": old, "_next": new})
+    os.utime(folder / f"{how}.csv", (1e9, 1e9))
+    table = hive.table(f"probe://{folder}")
+    hive(f"{PATHS[path]}; SET mapreduce.input.fileinputformat.split.maxsize=1500000")
+    error = hive.error(f"SELECT v FROM {table} WHERE id % 50000 = 7")
+    assert f"{how}.csv: it has changed since the query listed it" in error
 
 
 def test_a_filter_that_depends_on_the_session_drops_no_file(installed_hive4_server, tmp_path):
@@ -117,11 +103,13 @@ def test_a_partitions_properties_win_under_any_name(any_path, tmp_path):
     assert hive.rows(f"SELECT * FROM {table}") == ["1|a|1", "2|b|2"]
 
 
-def test_a_table_like_another_is_decants(added, tmp_path):
-    model, table = added.table(tmp_path / "model", storage=""), f"t{next(numbers)}"
-    place(tmp_path / "t", {"a.csv": "v,id\na,1\n"})
-    added(f"CREATE EXTERNAL TABLE {table} LIKE {model} {STORED_BY} LOCATION 'file://{tmp_path}/t'")
-    assert added.rows(f"SELECT * FROM {table}") == ["1|a"]
+def test_a_table_like_another_is_decants(hive4_server, tmp_path):
+    """Hive 3 itself throws at LIKE with any handler."""
+    with Session(hive4_server) as hive:
+        model, table = hive.table(tmp_path / "model", storage=""), f"t{next(numbers)}"
+        place(tmp_path / "t", {"a.csv": "v,id\na,1\n"})
+        hive(f"CREATE EXTERNAL TABLE {table} LIKE {model} {STORED_BY} LOCATION 'file://{tmp_path}/t'")
+        assert hive.rows(f"SELECT * FROM {table}") == ["1|a"]
 
 
 def test_any_property_passes_hive_4s_authorization(tmp_path):

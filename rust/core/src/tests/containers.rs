@@ -107,7 +107,10 @@ fn a_lost_tar_header_is_not_taken_for_the_end() {
         assert_fails(read(COLUMNS, &[], data), &["tar", "lost"]);
     }
     assert_fails(read(COLUMNS, &[], [0; 5000]), &["unfinished upload"]);
-    assert_rows(read(COLUMNS, &[], tar(&[])), &[]);
+    assert_fails(read(COLUMNS, &[], tar(&[])), &["unfinished upload"]);
+    for (name, data) in [("none.tar", tar(&[])), ("NONE.TGZ", gzip(&tar(&[]))), ("none.tar.gz", gzip(&[0; 10_240]))] {
+        assert_rows(read(COLUMNS, &[], zip(&[(name, &data), ("a.csv", b"1,a\n")])), &["1|a"]);
+    }
 }
 
 #[test]

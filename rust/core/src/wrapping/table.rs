@@ -9,7 +9,7 @@ use super::row::{Action, Bid, Wrapping};
 /// anywhere, so those two have their places at the ends.
 const WRAPPINGS: &[&[Wrapping]] = &[
     &[volume::LATER_VOLUME],
-    &[tar::TAR],
+    &[tar::TAR, tar::EMPTY_TAR],
     &[deflate::GZIP],
     &[bzip2::BZIP2],
     &[xz::XZ],

@@ -3,7 +3,7 @@
 
 use crate::error::{Error, Result};
 use crate::host::fill;
-use crate::wrapping::input::{ReadSeek, exactly};
+use crate::wrapping::input::{HEAD, ReadSeek, exactly};
 use crate::wrapping::row::{Action, Allowance, Archive, Bid, Entry, Listed, Listing, Storage, Visitor, Wrapping};
 use ::tar::Header;
 use std::io::{self, Read, SeekFrom};
@@ -12,9 +12,13 @@ use std::ops::Range;
 pub const TAR: Wrapping = Wrapping {
     name: "tar",
     suffixes: &[],
-    bid: Bid::Signature(|head| starts_with_header(head) || is_empty_archive(head)),
+    bid: Bid::Signature(starts_with_header),
     action: Action::Archive(Archive { read, stream: Some(stream), list, has_dictionary: false }),
 };
+
+/// A tar without members is nothing but NULs. So is a file whose transfer never began, so the name must agree.
+pub const EMPTY_TAR: Wrapping =
+    Wrapping { bid: Bid::Trial(|input, name| Ok(is_named_tar(name) && is_only_end_blocks(input.peek(HEAD)?))), ..TAR };
 
 pub const BLOCK: usize = 512;
 const LONGEST_EXTENSION: u64 = 1 << 20;
@@ -27,8 +31,13 @@ pub fn starts_with_header(bytes: &[u8]) -> bool {
     is_signed && bytes[..257].contains(&0) || bytes.first_chunk().is_some_and(checksum_holds)
 }
 
-/// Only the end blocks, bare or padded to the usual record.
-fn is_empty_archive(head: &[u8]) -> bool {
+fn is_named_tar(name: &str) -> bool {
+    [".tar", ".tgz", ".taz", ".tbz", ".tbz2", ".txz", ".tzst"].iter().any(|suffix| name.ends_with(suffix))
+        || name.contains(".tar.")
+}
+
+/// Bare, or padded to the usual record.
+fn is_only_end_blocks(head: &[u8]) -> bool {
     [2 * BLOCK, 20 * BLOCK].contains(&head.len()) && head.iter().all(|&byte| byte == 0)
 }
 

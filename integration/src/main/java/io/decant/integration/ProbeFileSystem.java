@@ -9,6 +9,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
@@ -20,7 +21,8 @@ import org.apache.hadoop.fs.permission.FsPermission;
 /**
  * Local files under {@code probe:///}, standing in for remote storage. Beside each file that is
  * read, {@code _trace} lists the calls. A file named {@code unreachable*} fails when it is half
- * read, and under a folder named {@code full*} there is room for only a few bytes.
+ * read. At that point {@code _next} takes the place of one named {@code renamed*} or {@code
+ * overwritten*}. Under a folder named {@code full*} there is room for only a few bytes.
  */
 public final class ProbeFileSystem extends RawLocalFileSystem {
   private static final int ROOM = 4096;
@@ -104,10 +106,22 @@ public final class ProbeFileSystem extends RawLocalFileSystem {
     @Override
     public int read(byte[] buffer, int offset, int length) throws IOException {
       trace("read " + getPos() + " " + length);
-      if (file.getName().startsWith("unreachable") && getPos() + length > data.length() / 2) {
-        throw new IOException("the storage account is unreachable");
+      if (getPos() + length > data.length() / 2) {
+        meetFate();
       }
       return data.read(buffer, offset, length);
+    }
+
+    private void meetFate() throws IOException {
+      File next = new File(file.getParent(), "_next");
+      if (file.getName().startsWith("unreachable")) {
+        throw new IOException("the storage account is unreachable");
+      } else if (file.getName().startsWith("renamed") && next.exists()) {
+        Files.move(next.toPath(), file.toPath(), StandardCopyOption.REPLACE_EXISTING);
+      } else if (file.getName().startsWith("overwritten") && next.exists()) {
+        Files.write(file.toPath(), Files.readAllBytes(next.toPath()), StandardOpenOption.WRITE);
+        Files.delete(next.toPath());
+      }
     }
 
     @Override

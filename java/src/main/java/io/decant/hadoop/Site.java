@@ -35,8 +35,7 @@ public final class Site {
     Configuration files = new Configuration(false);
     if (System.getenv("CONTAINER_ID") != null && new File(NODE_FILES[0]).exists()) {
       // Tez leaves the site's files off a container's classpath, and a session can put its own
-      // there. It can set the
-      // container's environment too, so only a fixed place will do.
+      // there. It can set the container's environment too, so only a fixed place will do.
       Stream.of(NODE_FILES)
           .filter(file -> new File(file).canRead())
           .map(Path::new)

@@ -118,7 +118,7 @@ class FaultsTest {
         table.job.setBoolean("fault.shrinks", false);
         assertTrue(failure().matches(".*/a.*the connection was reset"), failure());
         table.job.setBoolean("fault.shrinks", true);
-        assertTrue(failure().matches(".*/a.*fully written"), failure());
+        assertTrue(failure().matches(".*/a.*fully written.*"), failure());
       }
     }
   }

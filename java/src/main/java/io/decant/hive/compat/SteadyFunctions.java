@@ -2,6 +2,7 @@ package io.decant.hive.compat;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
@@ -23,7 +24,7 @@ final class SteadyFunctions {
           "OPEqualOr(LessThan|GreaterThan)|In|Between|If|When|Case|Coalesce|Nvl",
           "Like|RegExp|RegExpExtract|RegExpReplace|Replace|Instr|Locate|Length|Split|Index|Size",
           "Substr|SubstringIndex|Concat|ConcatWS|Lower|Upper|Trim|LTrim|RTrim|Reverse",
-          "To(String|Integer|Long|Double|Date)|Date");
+          "To(String|Integer|Long|Double|Date)|Date|Timestamp");
 
   private static final String CLASSES = PACKAGE + "(" + String.join("|", NAMES) + ")";
 
@@ -37,11 +38,12 @@ final class SteadyFunctions {
             : function.getClass().getName();
     boolean hasOtherEngine =
         name.endsWith("RegExp") && job.getBoolean("hive.use.googleregex.engine", false);
-    // Even a comparison takes a zone, to make a time of a text.
-    boolean takesTime =
-        call.getChildren().stream()
-            .map(ExprNodeDesc::getTypeString)
-            .anyMatch(type -> type.startsWith("timestamp"));
-    return name.matches(CLASSES) && !hasOtherEngine && !takesTime;
+    List<String> types =
+        call.getChildren().stream().map(ExprNodeDesc::getTypeString).collect(Collectors.toList());
+    // Even a comparison takes a zone, to make an instant of a text.
+    boolean takesInstant = types.stream().anyMatch(type -> type.startsWith("timestamp with"));
+    // A setting says whether a number counts seconds or milliseconds.
+    boolean takesEpoch = name.endsWith("Timestamp") && !types.contains("string");
+    return name.matches(CLASSES) && !hasOtherEngine && !takesInstant && !takesEpoch;
   }
 }
