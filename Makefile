@@ -4,9 +4,10 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 JAR := build/libs/decant-$(VERSION).jar
 NOTICES := build/THIRD-PARTY-NOTICES.txt
 TOOLS := .tools/fetched
-SCRIPTS := .ci/run integration/sql scripts/fetch-tools scripts/gradle $(wildcard deploy/*.sh)
+SCRIPTS := .ci/run integration/sql scripts/acceptance scripts/fetch-tools scripts/gradle $(wildcard deploy/*.sh)
 GRADLE_FILES := build.gradle settings.gradle
 RUST_FILES := Cargo.toml Cargo.lock $(shell find rust -type f -not -path '*/tests/*' -not -path 'rust/fuzz/*')
+MARKS := not thorough
 REPOSITORY ?= build/repository
 classpaths = $(1:%=build/integration/%.classpath)
 
@@ -20,7 +21,7 @@ LIBRARY := target/release/libdecant.$(if $(filter Darwin,$(shell uname -s)),dyli
 endif
 GRADLE := scripts/gradle -Plibrary=$(LIBRARY)
 
-.PHONY: jar publish demo test lint test-rust test-java test-hive test-cluster test-size fuzz soak bench format clean
+.PHONY: jar publish demo test test-all lint test-rust test-java test-hive test-cluster test-size fuzz soak bench format clean
 .DELETE_ON_ERROR:
 
 jar: $(JAR)
@@ -57,6 +58,10 @@ demo: $(JAR) $(call classpaths,hive3)
 
 test: lint test-rust test-java test-hive
 
+test-all: MARKS :=
+test-all: test test-cluster demo
+	scripts/acceptance 1
+
 lint: $(TOOLS)
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- --deny warnings
@@ -75,7 +80,7 @@ test-java: $(JAR)
 
 test-hive: $(JAR) $(call classpaths,hive3 hive4 spark spark33 hadoop) .tools/databases.fetched
 	cargo build --locked --package decant-jni --features fault-injection
-	pytest
+	pytest --numprocesses 2 --dist loadfile -m "$(MARKS)"
 
 # The cluster gets a network of its own, with only loopback, and no process of it outlives the tests.
 test-cluster: $(JAR) $(call classpaths,cluster llap) .tools/azurite.fetched

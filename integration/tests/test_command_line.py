@@ -351,7 +351,7 @@ def test_inspect_fails_for_different_tables_in_loose_files(tmp_path):
 def test_a_broken_promise_leaves_the_count_of_rows_sane(tmp_path):
     place(tmp_path, {"a.csv": "1,1.25\n2,1.255\n"})
     out, _ = decant("check", "--columns", "id INT, v DECIMAL(5,2)", "-p", "decant.require=scale", tmp_path, status=1)
-    assert "scale" in out and "0 rows" in out
+    assert "scale" in out and out.splitlines()[2].split()[:4] == ["failed", "15", "0", "0"]
 
 
 def test_inspect_refuses_fixed_width_without_fields(tmp_path):

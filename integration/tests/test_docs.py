@@ -27,7 +27,9 @@ def in_new_database(hive):
 def test_the_readme_and_the_reading_page(hive, tmp_path):
     orders = zipped({"a.csv": "ID;City;Price\r\n1;Köln;2.50\r\n".encode("utf-16")})
     place(tmp_path / "landing", {"orders/a.zip": orders, "events/a.zip": zipped({"a.json": '{"id": 1, "kind": "x"}'})})
+    place(tmp_path / "landing", {"ledger/a.dat": bytes.fromhex("C1 01 23 4D 00 32")})
     in_new_database(hive)(sql_of("README.md", tmp_path) + sql_of("docs/reading.md", tmp_path))
+    assert hive.rows("SELECT * FROM ledger") == ["A|-12.34|50"]
     assert hive.rows("SELECT * FROM orders") == ["1|Köln|2.5000"]
     assert hive.rows("SELECT * FROM events") == ["1|x"]
 

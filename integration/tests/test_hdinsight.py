@@ -8,7 +8,7 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import DECANT, LINES, PATHS, QueryError, Server, Session, place, site_file, visible_files, zipped
+from harness import DECANT, LINES, PATHS, ROOT, QueryError, Server, Session, place, site_file, visible_files, zipped
 
 MANAGED = {
     # Apache Hive 3.1.3 does not know this one yet.
@@ -58,6 +58,18 @@ def test_a_table_that_would_be_compacted_is_refused(managed):
     assert "EXTERNAL" in message and "no_auto_compaction" in message
 
 
+def test_the_smoke_test_proves_the_guards(managed, tmp_path):
+    """Each statement that the page marks must fail with the words that it gives."""
+    [block] = re.findall(r"```hql\n(.*?)```", (ROOT / "docs/hdinsight.md").read_text(), re.DOTALL)
+    statements = re.findall(r"(?s)(\w.*?);(?: -- Fails: (.*?))?\n", block.replace("/tmp/decant", f"file://{tmp_path}"))
+    assert sum(bool(words) for _, words in statements) == 2
+    for statement, words in statements:
+        if words:
+            assert words in managed.error(statement)
+        else:
+            managed(statement)
+
+
 def test_the_compactor_leaves_every_archive_as_it_was(managed, tmp_path):
     hive = managed
     archives = {f"{id}.zip": zipped({"a.csv": f"id,v,more\n{id},a,b\n", "notes.txt": "kept"}) for id in range(12)}
@@ -83,10 +95,10 @@ def test_the_compactor_leaves_every_archive_as_it_was(managed, tmp_path):
         assert hive.rows(f"{PATHS[path]}; SELECT * FROM old") == sorted(f"{id}|a" for id in range(12))
 
 
-def test_files_written_into_a_transactional_table_get_their_extension(managed):
+def test_files_written_into_a_transactional_table_are_read_without_an_extension(managed):
     managed(f"CREATE TABLE written (id INT) {DECANT} TBLPROPERTIES ('decant.compression'='zip', {SPARED})")
     managed("INSERT INTO written VALUES (1), (2); INSERT INTO written VALUES (3)")
-    assert [file.suffix for file in files_of(managed, "written")] == [".zip"] * 2
+    assert [file.read_bytes()[:2] for file in files_of(managed, "written")] == [b"PK"] * 2
     assert managed.rows("SELECT * FROM written") == ["1", "2", "3"]
 
 

@@ -8,9 +8,11 @@ import tomllib
 import xml.etree.ElementTree as Xml
 import zipfile
 
+import pytest
 from harness import JAR, ROOT, VERSION
 
 
+@pytest.mark.thorough
 def test_the_published_jar_runs_the_demo_from_anywhere(tmp_path):
     subprocess.run(["make", "--silent", "publish", f"REPOSITORY={tmp_path}/repository"], cwd=ROOT, check=True)
     stem = f"{tmp_path}/repository/io/decant/decant/{VERSION}/decant-{VERSION}"

@@ -7,9 +7,9 @@ use crate::receipt::{Receipt, write_json, write_table};
 use crate::session::{Inputs, Session};
 use crate::statement::Statement;
 use crate::tap::Tap;
+use decant_core::check::{Notes, fit};
 use decant_core::error::{Error, Result};
 use decant_core::host::Charsets;
-use decant_core::promise::Notes;
 use decant_core::property::catalog::OnError;
 use decant_core::scan::{Query, Reader};
 use decant_core::schema::{Column, Type};
@@ -104,7 +104,8 @@ impl Checker<'_> {
         let rows = self.check_rows(reader, &mut receipt);
         let rest = io::copy(&mut ContentReader(&mut reader.members), &mut io::sink()).map_err(Error::from);
         receipt.counts = reader.counts_of_member();
-        receipt.notes = self.notes.take();
+        receipt.notes =
+            self.notes.take().into_iter().map(|note| fit(note, &reader.query.table.properties).to_string()).collect();
         receipt.bytes = reader.members.bytes;
         receipt.sha256 = reader.members.sha256().filter(|_| rest.is_ok());
         receipt.error = rest.and(rows).err().map(|error| error.at(&receipt.member).to_string());

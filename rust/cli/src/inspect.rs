@@ -1,8 +1,8 @@
 //! `inspect`: samples a delivery, describes it, and writes the CREATE TABLE for each table in it.
 
+use crate::field_list::FieldList;
 use crate::files::{FileAccess, read_local};
 use crate::json_lines;
-use crate::layout::Layout;
 use crate::outcome::Outcome;
 use crate::sampling::Sampling;
 use crate::session::{Inputs, Session};
@@ -98,7 +98,7 @@ fn open<'a>(
     let Some(path) = &arguments.layout else {
         return Ok((Session::of_command(&arguments.inputs, files, charsets)?, Vec::new()));
     };
-    let layout = Layout::read(path, read_local(path)?, Definition::new(Vec::new(), Vec::new(), charsets.clone()))?;
+    let layout = FieldList::read(path, read_local(path)?, Definition::new(Vec::new(), Vec::new(), charsets.clone()))?;
     let mut inputs = arguments.inputs.clone();
     inputs.properties.splice(..0, [("decant.format".into(), "fixed".into()), ("decant.fields".into(), layout.fields)]);
     let mut session = Session::of_command(&inputs, files, charsets)?;
@@ -134,15 +134,11 @@ impl Report<'_> {
 
 fn describe_members(proposal: &Proposal, out: &mut dyn Write) -> io::Result<()> {
     let describe = |outline: &Outline| {
-        let Member { file, path, layers } = &outline.sample.member;
+        let Member { file, path, layers, .. } = &outline.sample.member;
         vec![
             if layers.is_empty() { "none".into() } else { layers.join(", ") },
             outline.charset.clone(),
-            if outline.syntax.separator().is_empty() || outline.is_fixed || outline.sample.member.is_sheet() {
-                "none".into()
-            } else {
-                shown(outline.syntax.separator())
-            },
+            if outline.shows_separator() { shown(outline.syntax.separator()) } else { "none".into() },
             outline.header.as_ref().map_or("none".into(), |_| format!("record {}", outline.skipped)),
             printable(&path.as_ref().map_or(file.clone(), |path| format!("{file}!{path}"))),
         ]

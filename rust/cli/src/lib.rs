@@ -2,10 +2,10 @@
 
 mod cat;
 mod check;
+mod field_list;
 mod files;
 mod inspect;
 mod json_lines;
-mod layout;
 mod outcome;
 mod printer;
 mod propose;

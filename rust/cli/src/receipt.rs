@@ -54,7 +54,7 @@ fn notes(receipts: &[Receipt]) -> Vec<String> {
         let earlier =
             sha256.as_ref().filter(|_| counts.rows > 0).map(|sum| *first_with_sum.entry(sum).or_insert(member));
         if let Some(earlier) = earlier.filter(|earlier| !std::ptr::eq(*earlier, member)) {
-            notes.push(format!("{member}: it has the same bytes as {earlier}"));
+            notes.push(format!("{member}: it has the same bytes as {earlier}."));
         }
     }
     notes
@@ -114,5 +114,5 @@ pub fn write_table(receipts: &[Receipt], out: &mut dyn Write) -> io::Result<()> 
             writeln!(out, "... and {more} more")?;
         }
     }
-    notes(receipts).iter().try_for_each(|note| writeln!(out, "\nNote: {note}."))
+    notes(receipts).iter().try_for_each(|note| writeln!(out, "\nNote: {note}"))
 }

@@ -112,7 +112,6 @@ impl Sampling {
 /// Whether no other member can follow in this extent, so that the member's rest need not be unpacked.
 fn is_alone_in(extent: &Extent, member: &Member) -> bool {
     match &member.path {
-        _ if member.is_sheet() => false,
         None => true,
         Some(path) => *extent != Extent::Whole && member.layers[0] == "zip" && !path.contains('!'),
     }

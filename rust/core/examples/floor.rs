@@ -8,10 +8,10 @@ use calamine::Reader as _;
 use decant_core::error::{Error, Result};
 use decant_core::export::Writer;
 use decant_core::host::{Charsets, HostCharset, Source, Transcoder};
+use decant_core::record::{Buffers, Window};
 use decant_core::scan::{Part, Query, Reader, plan};
 use decant_core::schema::parse_columns;
 use decant_core::table::{Definition, Table};
-use decant_core::text::{Buffers, Window};
 use decant_core::wrapping::{Extent, FileMembers, Members};
 use std::fs::File;
 use std::os::unix::fs::FileExt;
@@ -79,7 +79,7 @@ fn read_rows(path: &str, table: Table, options: &[String]) -> Result<u64> {
 fn decode(path: &str, table: &Table) -> Result<u64> {
     let mut members = FileMembers::open(open(path)?, path, &Extent::Whole, &table.unwrapping)?;
     while members.next_member()?.is_some() {
-        let mut window = Window::open(&mut members, &table.text, None, Buffers::default())?;
+        let mut window = Window::of_text(&mut members, &table.options, None, Buffers::default())?;
         while !window.excerpt().reaches_end {
             window.consume(window.text().len());
             window.fill(&mut members)?;

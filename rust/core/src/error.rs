@@ -1,5 +1,6 @@
 //! The one error type, and the means to put outsiders' text into a message safely.
 
+use crate::advice::Advice;
 use std::{fmt, io};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -27,11 +28,13 @@ pub struct Error {
     pub kind: ErrorKind,
     place: Option<String>,
     cause: String,
+    /// Set if a check has failed.
+    pub advice: Option<Box<Advice>>,
 }
 
 impl Error {
     fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self { kind, place: None, cause: cause.into() }
+        Self { kind, place: None, cause: cause.into(), advice: None }
     }
 
     pub fn data(cause: impl Into<String>) -> Self {
@@ -74,6 +77,10 @@ impl Error {
         Self::new(ErrorKind::Memory, format!("{cause}. {}", raise("max.memory.bytes")))
     }
 
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
     /// Says where it happened. The innermost caller knows best, so the first place stays.
     pub fn at(mut self, place: impl fmt::Display) -> Self {
         self.place.get_or_insert_with(|| place.to_string());
@@ -83,10 +90,11 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.place {
-            Some(place) => write!(f, "{place}: {}", self.cause),
-            None => f.write_str(&self.cause),
+        if let Some(place) = &self.place {
+            write!(f, "{place}: ")?;
         }
+        f.write_str(&self.cause)?;
+        self.advice.iter().try_for_each(|advice| write!(f, ".{advice}"))
     }
 }
 

@@ -1,11 +1,15 @@
 //! Decant's core: the right rows from a flat file in any wrapping, or an error that names the cause and the cure.
 //!
 //! ```text
-//! read:   Source -> wrapping -> text -> format -> values -> a batch      (scan drives them)
-//! write:  a batch -> export -> charset -> compression -> bytes
+//! read:   Source -> wrapping -> format (charset, record, values) -> a batch      (scan drives them)
+//! write:  a batch -> format (charset) -> compression -> bytes                    (export drives them)
 //! ```
 //!
 //! A module imports only those that stand above it here. `tests/imports.rs` holds it to that.
+
+pub mod sql;
+
+pub mod advice;
 
 pub mod error;
 
@@ -17,7 +21,7 @@ pub mod budget;
 
 pub mod property;
 
-pub mod promise;
+pub mod check;
 
 pub mod batch;
 
@@ -27,7 +31,7 @@ pub mod values;
 
 pub mod wrapping;
 
-pub mod text;
+pub mod record;
 
 pub mod format;
 

@@ -1,13 +1,13 @@
 //! A table: its columns, and its properties checked and handed to the stages that use them.
 
+use crate::check::{Notes, Promises};
 use crate::error::{Error, Result};
-use crate::format::{self, Cuts, Format};
+use crate::format::{Cuts, Formats};
 use crate::host::Charsets;
-use crate::promise::{Notes, Promises};
 use crate::property::catalog::{FIELDS, MAX_STREAM_TASKS, ON_ERROR, OnError, Promise, TRAILER};
 use crate::property::{FormatName, Pairs, Properties};
+use crate::record::RecordOptions;
 use crate::schema::{Column, Role, Type, field_columns};
-use crate::text::TextOptions;
 use crate::wrapping::Unwrapping;
 use std::sync::Arc;
 
@@ -76,8 +76,8 @@ pub struct Table {
     pub columns: Vec<Column>,
     pub properties: Properties,
     pub unwrapping: Unwrapping,
-    pub text: Arc<TextOptions>,
-    pub format: Arc<dyn Format>,
+    pub options: Arc<RecordOptions>,
+    pub formats: Formats,
     pub on_error: OnError,
     pub most_stream_tasks: u64,
 }
@@ -89,43 +89,51 @@ impl Table {
         properties.refuse_ignored()?;
         properties.check_values()?;
         check_columns(&columns, &properties)?;
-        let mut text =
-            TextOptions::new(&properties, &definition.charsets, Promises::new(&properties, definition.notes.clone())?)?;
-        text.forces_general_path = definition.forces_general_path;
-        let text = Arc::new(text);
+        let mut options = RecordOptions::new(
+            &properties,
+            &definition.charsets,
+            Promises::new(&properties, definition.notes.clone())?,
+        )?;
+        options.forces_general_path = definition.forces_general_path;
+        let options = Arc::new(options);
+        let formats = Formats::new(&columns, &properties, &options)?;
+        let mut unwrapping = Unwrapping::new(&properties, &options.charset)?;
+        unwrapping.reads_workbooks = formats.takes_cells();
         let table = Self {
-            unwrapping: Unwrapping::new(&properties, &text.charset)?,
-            format: format::build(properties.format, &columns, &properties, &text)?,
             on_error: properties.get(&ON_ERROR)?,
             most_stream_tasks: properties.get(&MAX_STREAM_TASKS)?,
             columns,
             properties,
-            text,
+            unwrapping,
+            options,
+            formats,
         };
         table.summed_columns()?;
         Ok(table)
     }
 
-    /// The same table for the sheets of workbooks.
-    pub fn of_sheets(&self) -> Result<Self> {
-        let text = Arc::new(self.text.of_sheets());
-        Ok(Self {
-            format: format::build(FormatName::Sheets, &self.columns, &self.properties, &text)?,
-            text,
-            ..self.clone()
-        })
+    /// The same table with other options than its properties give.
+    pub fn with_options(&self, change: impl FnOnce(&mut RecordOptions)) -> Result<Self> {
+        let mut options = RecordOptions::clone(&self.options);
+        change(&mut options);
+        let options = Arc::new(options);
+        Ok(Self { formats: Formats::new(&self.columns, &self.properties, &options)?, options, ..self.clone() })
     }
 
     /// A trailer and a line's number are about all the records before them, so one reader must see them.
     pub fn cuts(&self) -> Cuts {
         let counts_lines = self.columns.iter().any(|column| column.role == Role::Line);
-        let may_have_no_rows = self.text.records.is_some() && self.text.promises.requires(Promise::Rows);
-        if counts_lines || may_have_no_rows || self.text.trailer.is_some() { Cuts::Never } else { self.format.cuts() }
+        let may_have_no_rows = self.options.records.is_some() && self.options.promises.requires(Promise::Rows);
+        if counts_lines || may_have_no_rows || self.options.trailer.is_some() {
+            Cuts::Never
+        } else {
+            self.formats.own.cuts()
+        }
     }
 
     /// The columns whose sums the trailer gives, each with the name of its group.
     pub fn summed_columns(&self) -> Result<Vec<(usize, &str)>> {
-        let groups = self.text.trailer.iter().flat_map(|trailer| trailer.capture_names().flatten());
+        let groups = self.options.trailer.iter().flat_map(|trailer| trailer.capture_names().flatten());
         let summed = |group| {
             let is_meant = |(_, column): &(usize, &Column)| {
                 column.kind.is_number() && format!("sum_{}", column.name).eq_ignore_ascii_case(group)

@@ -9,6 +9,7 @@ mod rows;
 pub use decoders::decoders;
 
 use decant_core::error::ErrorKind;
+use decant_core::property::Recipient;
 use decant_core::scan::Part;
 use decant_core::schema::Role;
 use decant_core::table::Table;
@@ -110,7 +111,7 @@ pub fn records(data: &[u8]) {
         (rows, count) => panic!("the rows are {rows:?}, their count {count:?}"),
     };
     let is_text = |value: &Vec<u8>| std::str::from_utf8(value).is_ok();
-    assert!(table.text.is_literal || rows.iter().flatten().flatten().all(is_text));
+    assert!(takes_any_bytes(&table) || rows.iter().flatten().flatten().all(is_text));
 }
 
 /// The splits of a text add up to the whole, and fail exactly if it does.
@@ -146,11 +147,11 @@ fn comes_back(table: &Table, file: &[u8]) {
     let (Ok(mut rows), Ok(written)) = (read(table, file, [Part::default()]), copy(table, file)) else { return };
     let again = read(table, &written, [Part::default()]);
     // These are the losses that the dialects own up to.
-    if table.text.is_literal || table.columns.iter().any(|column| column.role != Role::Field) {
+    if takes_any_bytes(table) || table.columns.iter().any(|column| column.role != Role::Field) {
         return;
     }
     let mut again = again.expect("a written file can be read");
-    if table.properties.dialect.may_lose_empty_rows {
+    if table.properties.dialect.output.as_ref().is_some_and(|output| output.recipient == Recipient::Person) {
         [&mut rows, &mut again].into_iter().for_each(|rows| rows.retain(|row| row.iter().any(Option::is_some)));
     }
     assert_eq!(again, rows, "written as {}", written.escape_ascii());
@@ -174,4 +175,9 @@ pub fn ddl(file: &[u8]) {
         assert!(statement.starts_with("CREATE EXTERNAL TABLE `") && outside.chars().all(is_plain), "{sql}");
         assert!(!unescaped.contains("\\'") && unescaped.matches('\'').count() % 2 == 0, "{sql}");
     }
+}
+
+/// Hive's own text keeps invalid bytes, and does not promise to read back what it writes.
+fn takes_any_bytes(table: &Table) -> bool {
+    table.formats.own.named_columns().is_some_and(|columns| columns.options.replaces_invalid)
 }

@@ -48,7 +48,7 @@ pub fn property_names<'a>(env: &mut JNIEnv<'a>) -> Result<Strings<'a>> {
 }
 
 pub fn in_ascii<'a>(env: &mut JNIEnv<'a>, value: JString) -> Result<JString<'a>> {
-    let value = property::in_ascii(&env.string(&value)?);
+    let value = decant_core::sql::in_ascii(&env.string(&value)?);
     env.nullable_string(Some(&value))
 }
 

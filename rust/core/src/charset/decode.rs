@@ -63,6 +63,17 @@ impl Decoder {
         }
     }
 
+    /// Decodes a text that stands by itself, such as one field among binary ones, and gives it from `out`.
+    pub fn decode_whole<'o>(&mut self, charset: &Charset, input: &[u8], out: &'o mut Vec<u8>) -> Result<&'o [u8]> {
+        out.resize(Self::room_for(input.len()) + Self::room_for(0), 0);
+        let mut length = self.decode(input, out)?;
+        if !matches!(self.engine, Engine::Copy | Engine::SingleByte { .. }) {
+            length += if input.is_empty() { 0 } else { self.decode(&[], &mut out[length..])? };
+            *self = Self::new(charset)?;
+        }
+        Ok(&out[..length])
+    }
+
     /// Whether the output is the input, so that the caller can spare the copy.
     pub fn is_copy(&self) -> bool {
         matches!(self.engine, Engine::Copy)

@@ -1,7 +1,10 @@
 //! A charset by its name, and the family that says how it is decoded.
 
 use super::bom::Unicode;
-use crate::error::Result;
+use crate::check::Breach;
+use crate::check::cures::OTHER_CHARSET;
+use crate::check::list::INVALID_BYTES;
+use crate::error::{Result, shown};
 use crate::host::Charsets;
 use encoding_rs::Encoding;
 use std::sync::Arc;
@@ -114,14 +117,15 @@ impl Charset {
         }
     }
 
-    /// Says why text in this charset was invalid, and the cure.
-    pub fn explain_invalid(&self) -> String {
+    /// Says why this text was invalid.
+    pub fn invalid(&self, text: &[u8]) -> Breach {
         let name = &self.name;
-        if self.is_misdeclared() {
-            return format!("the text looks like {name} without a BOM. Set serialization.encoding to {name}");
-        }
-        let likeliest = if self.is_utf8() { "windows-1252" } else { "UTF-8" };
-        format!("the text is not valid {name}. Set serialization.encoding to the sender's charset, such as {likeliest}")
+        let (cause, likeliest) = match self.family {
+            Family::Misdeclared => (format!("the text looks like {name} without a BOM"), name.as_str()),
+            _ => (format!("the text is not valid {name}"), if self.is_utf8() { "windows-1252" } else { "UTF-8" }),
+        };
+        Breach::new(&INVALID_BYTES, format!("in {}, {cause}", shown(text)))
+            .offer_each(&OTHER_CHARSET, [[likeliest.into(), likeliest.into()]])
     }
 
     /// A delimiter as it stands in decoded text. As in Hive, a number is the byte of that value.

@@ -3,6 +3,9 @@
 //! Nearly any bytes are valid windows-1252, so `Thüringen` in UTF-8 would read as `ThÃ¼ringen` without a word. Real
 //! legacy text can hold a valid UTF-8 pair by chance, as `Gruß“` does, but one invalid sequence anywhere clears it.
 
+use crate::check::Breach;
+use crate::check::cures::{OTHER_CHARSET, TRUST_CHARSET};
+use crate::check::list::REALLY_UTF8;
 use crate::error::Error;
 
 #[derive(Default)]
@@ -69,9 +72,9 @@ impl Utf8Watch {
     }
 
     pub fn refusal(declared: &str) -> Error {
-        Error::data(format!(
-            "the text is valid UTF-8, which {declared} would garble. Set serialization.encoding to UTF-8, or, if it \
-             really is {declared}, decant.charset.check to false"
-        ))
+        Breach::new(&REALLY_UTF8, format!("the text is valid UTF-8, which {declared} would garble"))
+            .offer_each(&OTHER_CHARSET, [["UTF-8".into(), "UTF-8".into()]])
+            .offer(&TRUST_CHARSET)
+            .into()
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::error::Result;
 use crate::property::catalog::Promise;
-use crate::text::{Block, Excerpt, Footer, Framing, Index, Stop, Syntax, TextOptions, scan};
+use crate::record::{Block, Excerpt, Footer, Framing, Index, RecordOptions, Stop, Syntax, scan};
 
 /// `None` asks for more text.
-pub fn framing(options: &TextOptions, syntax: Syntax, head: Excerpt) -> Result<Option<Framing>> {
+pub fn framing(options: &RecordOptions, syntax: Syntax, head: Excerpt) -> Result<Option<Framing>> {
     let mut index = Index::default();
     let mut limit = options.header_count + options.footer_count + 1;
     loop {
@@ -31,9 +31,10 @@ pub fn framing(options: &TextOptions, syntax: Syntax, head: Excerpt) -> Result<O
         }
         return Ok(Some(Framing {
             data_start: index.start_of(options.header_count).min(too_long.unwrap_or(usize::MAX)),
+            header_count: options.header_count,
             records_above: above.len() as u64,
             has_data,
-            footer: if options.footer_count > 0 { Footer::Counted(options.footer_count) } else { Footer::None },
+            footer: Footer::counted(options.footer_count),
             syntax,
         }));
     }

@@ -2,29 +2,37 @@
 
 use super::counted;
 use super::fields::FieldRules;
-use super::layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Sorted};
+use super::layout::{Explanation, Layout, Picked};
 use super::problems::{Problem, Problems};
 use super::rows::Rows;
-use crate::batch::Sink;
+use super::seam::{Cuts, Format, MemberBytes, OpenMember, RowSink};
+use crate::batch::{Lanes, Sink};
 use crate::charset::{Charset, UTF8_BOM};
-use crate::error::{Result, shown};
-use crate::text::{Block, Excerpt, Framing, Index, Record, Refusal, TextOptions};
+use crate::error::{Error, Result};
+use crate::property::Properties;
+use crate::record::{Block, Framing, Index, Record, RecordOptions, Refusal};
 use std::sync::Arc;
 
 pub struct Lines {
-    options: Arc<TextOptions>,
+    options: Arc<RecordOptions>,
 }
 
 impl Lines {
-    pub fn new(options: Arc<TextOptions>) -> Self {
+    pub fn new(options: Arc<RecordOptions>) -> Self {
         Self { options }
     }
 }
 
 impl Format for Lines {
-    fn lay_out(self: Arc<Self>, head: Excerpt, _: &Charset) -> Result<Option<Box<dyn Layout>>> {
-        let framing = counted::framing(&self.options, self.options.line_syntax(), head)?;
-        Ok(framing.map(|framing| Box::new(LineLayout(framing)) as _))
+    fn open(self: Arc<Self>, bytes: MemberBytes) -> Result<OpenMember> {
+        bytes.open_as_text(&self.options, |head, charset| {
+            let framing = counted::framing(&self.options, self.options.line_syntax(), head)?;
+            Ok(framing.map(|framing| Box::new(LineLayout { framing, charset: charset.clone() }) as _))
+        })
+    }
+
+    fn writer(self: Arc<Self>, _: &Properties, _: &Lanes) -> Result<Box<dyn RowSink>> {
+        Err(Error::usage("a table of lines is written by its own SerDe"))
     }
 
     fn cuts(&self) -> Cuts {
@@ -35,35 +43,30 @@ impl Format for Lines {
         None
     }
 
-    fn has_headings(&self) -> bool {
-        false
-    }
-
-    fn quote(&self) -> Option<&[u8]> {
-        None
+    fn charset(&self) -> Option<&Charset> {
+        Some(&self.options.charset)
     }
 }
 
-struct LineLayout(Framing);
+struct LineLayout {
+    framing: Framing,
+    charset: Charset,
+}
 
 impl Layout for LineLayout {
     fn framing(&self) -> &Framing {
-        &self.0
+        &self.framing
     }
 
-    fn heading(&self) -> Option<Heading> {
-        None
-    }
-
-    fn sort(&mut self, text: &[u8], index: &mut Index, sorted: &mut Sorted) -> std::result::Result<(), Refusal> {
+    fn pick_rows(&mut self, text: &[u8], index: &mut Index, picked: &mut Picked) -> std::result::Result<(), Refusal> {
         let is_valid = simdutf8::basic::from_utf8(text).is_ok();
         for number in 0..index.records.len() {
             let record = index.records[number];
             let line = &text[index.span(record)];
             if !is_valid && std::str::from_utf8(line).is_err() {
-                sorted.problems.add(number, Problem::Encoding);
+                picked.problems.add(number, Problem::Encoding);
             }
-            sorted.rows.push(if line.starts_with(UTF8_BOM) {
+            picked.rows.push(if line.starts_with(UTF8_BOM) {
                 index.without_prefix(record, UTF8_BOM.len())
             } else {
                 record
@@ -84,11 +87,11 @@ impl Layout for LineLayout {
 
     fn check(&self, _: Rows, _: usize, _: &mut Problems) {}
 
-    fn explain(&self, block: Block, record: Record, _: &Problem, _: Edge, charset: &Charset) -> Explanation {
-        Explanation {
-            column: None,
-            cell: None,
-            cause: format!("in {}, {}", shown(block.text_of(record)), charset.explain_invalid()),
-        }
+    fn starts_like_row(&self, _: Block, _: Record) -> bool {
+        true
+    }
+
+    fn explain(&self, block: Block, record: Record, _: &Problem) -> Explanation {
+        self.charset.invalid(block.text_of(record)).into()
     }
 }

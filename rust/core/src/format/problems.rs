@@ -1,5 +1,6 @@
 //! What makes the rows of a batch bad.
 
+use crate::check::Severity;
 use crate::values::Flaw;
 
 #[derive(Clone)]
@@ -15,8 +16,9 @@ pub enum Problem {
 }
 
 impl Problem {
+    /// Whether it fails the query, whatever becomes of other bad rows.
     pub fn is_fatal(&self) -> bool {
-        matches!(self, Self::Value { flaw, .. } if flaw.is_fatal())
+        matches!(self, Self::Value { flaw, .. } if flaw.check().severity != Severity::BadRow)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a format converts at a time.
 
-use crate::text::{Block, Record};
+use crate::record::{Block, Record};
 
 /// The records that become a batch's rows.
 #[derive(Clone, Copy)]

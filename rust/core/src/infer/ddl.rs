@@ -2,8 +2,8 @@
 
 use super::identifiers::{identifier, unique};
 use crate::error::{Error, Result, shown};
-use crate::property::in_ascii;
 use crate::schema::Column;
+use crate::sql::{literal, setting};
 use crate::wrapping::{Member, base_name};
 use std::collections::BTreeSet;
 
@@ -42,17 +42,6 @@ pub fn table_names(given: Option<&str>, tables: &[Vec<&Member>], location: &str)
 fn name_of(path: &str) -> String {
     let stem = base_name(path.trim_end_matches('/')).split('.').next();
     stem.and_then(identifier).unwrap_or_else(|| "delivery".into())
-}
-
-/// Some clients end a statement at any semicolon, and Hive expands `${...}` even inside quotes.
-fn literal(text: &str) -> String {
-    let escaped = text.encode_utf16().map(|unit| match u8::try_from(unit) {
-        Ok(byte @ (b'\t' | b'\r' | b'\n' | b'\\')) => byte.escape_ascii().to_string(),
-        Ok(b';') => "\\073".into(),
-        Ok(byte @ b' '..=b'~') if !b"'$`".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("\\u{unit:04X}"),
-    });
-    format!("'{}'", escaped.collect::<String>())
 }
 
 /// What a statement says besides the table's name and place.
@@ -96,11 +85,7 @@ pub fn create_table(name: &str, table: &Statement, partition_keys: &[String], lo
         "ROW FORMAT SERDE '{serde}'\nSTORED AS INPUTFORMAT  '{input}'\n          OUTPUTFORMAT '{output}'\nLOCATION {}",
         literal(location)
     );
-    let properties: Vec<_> = table
-        .properties
-        .iter()
-        .map(|(key, value)| format!("  {}={}", literal(key), literal(&in_ascii(value))))
-        .collect();
+    let properties: Vec<_> = table.properties.iter().map(|(key, value)| format!("  {}", setting(key, value))).collect();
     if !properties.is_empty() {
         sql += &format!("\nTBLPROPERTIES (\n{}\n)", properties.join(",\n"));
     }

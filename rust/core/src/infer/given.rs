@@ -7,7 +7,7 @@ use crate::schema::Type;
 use crate::table::{Definition, Table};
 
 pub struct Given {
-    /// Its columns mean nothing.
+    /// It has the properties, and no columns yet.
     pub definition: Definition,
     /// A table of one column, for what does not depend on the columns.
     pub table: Table,
@@ -29,7 +29,7 @@ impl Given {
     pub fn new(definition: Definition) -> Result<Self> {
         let table = Table::new(&definition.without_columns())?;
         Ok(Self {
-            delimited: Delimited::new(&table.columns, &table.properties, table.text.clone())?,
+            delimited: Delimited::new(&table.columns, &table.properties, table.options.clone())?,
             table,
             definition,
             columns: Vec::new(),
@@ -44,19 +44,6 @@ impl Given {
     /// Whether the table's format has a use for the property.
     pub(super) fn allows(&self, key: &Key) -> bool {
         key.applies_to(self.table.properties.format)
-    }
-
-    /// The same for the text of a workbook's sheets.
-    pub(super) fn of_sheets(&self) -> Result<Self> {
-        let table = self.table.of_sheets()?;
-        let delimited = Delimited::of_sheets(&table.columns, &table.properties, table.text.clone())?;
-        Ok(Self {
-            definition: self.definition.clone(),
-            table,
-            delimited,
-            columns: Vec::new(),
-            partition_keys: Vec::new(),
-        })
     }
 
     /// The same with more properties.

@@ -2,7 +2,7 @@
 
 use super::sample::Sample;
 use crate::values::datetime::MONTHS;
-use crate::wrapping::Selection;
+use crate::wrapping::{Selection, glob_of};
 use std::collections::BTreeSet;
 
 pub struct Globs {
@@ -15,14 +15,14 @@ pub struct Globs {
 pub fn choose(own: &[&Sample], others: &[&Sample]) -> Globs {
     let paths: BTreeSet<_> = own.iter().filter_map(|sample| sample.member.path.as_deref()).collect();
     let names: BTreeSet<_> =
-        paths.iter().map(|path| literal(path.rsplit(['/', '\\', '!']).next().unwrap_or(path))).collect();
+        paths.iter().map(|path| glob_of(path.rsplit(['/', '\\', '!']).next().unwrap_or(path))).collect();
     let is_exact = |globs: &str| {
         let selection = Selection::new(globs);
         let matches = |path: &str| selection.as_ref().is_ok_and(|selection| selection.matches(path, path));
         let takes_other = |other: &&Sample| other.member.path.as_deref().is_none_or(matches);
         paths.iter().copied().all(matches) && !others.iter().any(takes_other)
     };
-    let by_path = listed(paths.iter().map(|path| literal(path)));
+    let by_path = listed(paths.iter().map(|path| glob_of(path)));
     // From the one that is likeliest to match next month's names.
     let candidates = [
         with_any_number(&with_any_middle(&names)),
@@ -33,10 +33,6 @@ pub fn choose(own: &[&Sample], others: &[&Sample]) -> Globs {
     ];
     let exact = candidates.into_iter().find(|globs| globs != "*" && is_exact(globs));
     Globs { takes_others: exact.is_none(), text: (!paths.is_empty()).then(|| exact.unwrap_or(by_path)) }
-}
-
-fn literal(path: &str) -> String {
-    globset::escape(path).replace(',', "[,]")
 }
 
 fn listed(globs: impl Iterator<Item = String>) -> String {

@@ -1,6 +1,6 @@
 //! Tells header texts apart as the reader would.
 
-use crate::format::delimited::loosely;
+use crate::format::header::loosely;
 use std::collections::{BTreeSet, HashMap};
 
 /// What each header text is known by: loosely, unless that would confuse `Price ($)` with `Price (€)`.

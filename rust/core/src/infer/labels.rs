@@ -1,8 +1,9 @@
 //! Guesses which record holds the columns' names. The reader knows a table's names and looks for them. Here there are
 //! none yet, so a record must give itself away by differing from those below it.
 
-use crate::format::delimited::{HEADER_SEARCH, is_rule};
-use crate::text::{Block, Record, Syntax};
+use crate::format::fields::Notation;
+use crate::format::header::{HEADER_SEARCH, is_underline};
+use crate::record::{Block, Record};
 use crate::values::{datetime, is_blank, is_null_spelling, trim_spaces};
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -14,9 +15,9 @@ const LONGEST_LABEL: usize = 64;
 
 /// A sample's records, most of which have `width` fields.
 #[derive(Clone, Copy)]
-pub struct Sheet<'a> {
+pub struct SampleRecords<'a> {
     pub block: Block<'a>,
-    pub syntax: &'a Syntax,
+    pub notation: &'a dyn Notation,
     pub width: usize,
     /// A record of two or more fields may have fewer than that.
     pub is_ragged: bool,
@@ -61,13 +62,13 @@ fn is_year(value: &[u8]) -> bool {
     matches!(value, [b'1', b'9', _, _] | [b'2', b'0', _, _]) && looks_typed(value)
 }
 
-impl<'a> Sheet<'a> {
-    pub fn records(&self) -> &'a [Record] {
+impl<'a> SampleRecords<'a> {
+    pub fn all(&self) -> &'a [Record] {
         &self.block.index.records
     }
 
     pub fn value(&self, record: Record, field: usize) -> Cow<'a, [u8]> {
-        self.syntax.text_of(self.block.field_if_any(record, field).unwrap_or_default())
+        self.notation.text_of(self.block.field_if_any(record, field).unwrap_or_default())
     }
 
     pub fn is_regular(&self, record: Record) -> bool {
@@ -79,14 +80,14 @@ impl<'a> Sheet<'a> {
 
     /// Look-alike: a row of lone dashes for missing values.
     pub fn is_sqlcmd_rule(&self, number: usize) -> bool {
-        self.records()
-            .get(number)
-            .is_some_and(|&record| self.block.text_of(record).len() > 2 * self.width && is_rule(self.block, record))
+        self.all().get(number).is_some_and(|&record| {
+            self.block.text_of(record).len() > 2 * self.width && is_underline(self.block, record, b'-')
+        })
     }
 
     /// Judges the first record that is no title.
     pub fn guess_header(&self) -> Option<Guess> {
-        let records = self.records();
+        let records = self.all();
         let filled =
             |number: usize| (0..self.width).filter(|&field| !is_blank(&self.value(records[number], field))).count();
         let regular = || {
@@ -114,7 +115,7 @@ impl<'a> Sheet<'a> {
 
     /// Another record that looks like a header and follows an empty row, as below an instrument's list of settings.
     pub fn later_header(&self, first: usize) -> Option<usize> {
-        let records = self.records();
+        let records = self.all();
         let is_other = |number: usize| self.block.text_of(records[number]) != self.block.text_of(records[first]);
         let candidates = (first + 1..records.len().min(TITLE_SEARCH)).filter(|&number| {
             self.block.is_empty_row(records[number - 1]) && self.is_regular(records[number]) && is_other(number)
@@ -138,7 +139,7 @@ impl<'a> Sheet<'a> {
     }
 
     fn evidence(&self, number: usize) -> Evidence {
-        let records = self.records();
+        let records = self.all();
         let below: Vec<_> =
             records[number + 1..].iter().filter(|&&row| self.is_regular(row)).take(ROWS_JUDGED).collect();
         let mut evidence = Evidence::default();

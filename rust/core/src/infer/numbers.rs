@@ -3,16 +3,6 @@
 use crate::schema::Type;
 use crate::values::number::{self, FloatSize, Marks, Number};
 
-/// The likeliest first.
-pub const MARKS: [Marks; 7] = [
-    Marks::PLAIN,
-    Marks { decimal: ',', group: None },
-    Marks { decimal: '.', group: Some(',') },
-    Marks { decimal: ',', group: Some('.') },
-    Marks { decimal: ',', group: Some(' ') },
-    Marks { decimal: '.', group: Some(' ') },
-    Marks { decimal: '.', group: Some('\'') },
-];
 /// Room for the decimals of later rows.
 const SPARE_SCALE: usize = 2;
 /// So many decimals come from a binary fraction, such as 0.30000000000000004.

@@ -9,7 +9,7 @@ use super::sample::Sample;
 use super::spellings::Values;
 use super::types::Chooser;
 use crate::error::{Result, printable};
-use crate::format::delimited::{HEADER_SEARCH, loosely};
+use crate::format::header::{HEADER_SEARCH, loosely};
 use crate::property::catalog::{
     COLUMN_HEADER, FOOTER_COUNT, HEADER, HEADER_COUNT, MEMBERS, OnError, SEPARATOR, TRAILER,
 };
@@ -57,7 +57,7 @@ impl Headers {
         let texts = listed.or(first.header.clone()).unwrap_or_else(|| vec![String::new(); first.width]);
         let mut headers = Self {
             keys: keys_of(&texts),
-            are_names: has_header && distinct_keys(&texts).is_some() && given.delimited.looks_for_names(),
+            are_names: has_header && distinct_keys(&texts).is_some() && given.delimited.columns.looks_for_names(),
             keys_of_members: members
                 .iter()
                 .map(|member| keys_of(member.header.as_deref().unwrap_or_default()))
@@ -183,12 +183,7 @@ fn findings_of_members(given: &Given, members: &[Outline]) -> Findings {
     let mut found = Findings::default();
     let separator = members[0].syntax.separator();
     let is_shared = members.iter().all(|member| member.syntax.separator() == separator && !member.syntax.is_spaced);
-    if is_shared
-        && !separator.is_empty()
-        && !members[0].is_fixed
-        && !members[0].sample.member.is_sheet()
-        && given.delimited.separator.is_none()
-    {
+    if is_shared && members[0].shows_separator() && given.delimited.separator.is_none() {
         found.set(&SEPARATOR.key, String::from_utf8_lossy(separator));
     }
     found.properties.extend(members.iter().flat_map(|member| member.findings.properties.clone()));

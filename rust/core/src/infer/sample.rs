@@ -6,8 +6,8 @@ use crate::charset::{Charset, Decoder, UTF8_BOM, Unicode};
 use crate::error::{Error, Result, shown};
 use crate::format::delimited::Document;
 use crate::property::catalog::CHARSET;
+use crate::record::Excerpt;
 use crate::scan::{Counts, Query, Reader};
-use crate::text::Excerpt;
 use crate::wrapping::{Content, ContentReader, Member, OneMember};
 use std::io::Read;
 use std::sync::Arc;
@@ -85,7 +85,10 @@ impl Sample {
     }
 
     pub(super) fn text(&self, given: &Given) -> Result<Text> {
-        let declared = if self.member.is_sheet() { &Unicode::Utf8.into() } else { &given.table.text.charset };
+        let Some(declared) = given.table.formats.of(&self.member).charset() else {
+            let bytes = self.bytes.clone();
+            return Ok(Text { bytes, charset: Unicode::Utf8.into(), has_bom: false, must_declare: false });
+        };
         let mut charset = declared.of_member(&self.bytes);
         let must_declare = charset.is_misdeclared() && !given.has(&CHARSET.key);
         if let Some(wide) = Unicode::of_nuls(&self.bytes).filter(|_| must_declare) {

@@ -6,9 +6,9 @@ use super::syntax::{self, Fit};
 use crate::error::{Error, Result};
 use crate::format::fixed::{Fixed, stretches};
 use crate::property::catalog::{FIELDS, FORMAT, RECORD_LENGTH, TRAILER};
-use crate::property::{FormatName, Properties};
+use crate::property::{FormatName, Properties, ROW_COUNT};
+use crate::record::{Block, ClosingRecord, Excerpt, Index, Mark, scan};
 use crate::schema::{Column, Type};
-use crate::text::{Block, Excerpt, Index, Mark, rows_affected, scan};
 use std::ops::Range;
 
 /// Fixed-width records get this between their fields, so that all that follows can take them for delimited ones.
@@ -44,7 +44,12 @@ impl Shape {
         let whole_text = String::from_utf8_lossy(text.bytes);
         if let Some(stretches) = columns::find(&whole_text) {
             let mut findings = guessed_fields(&stretches);
-            if whole_text.trim_end().lines().next_back().is_some_and(|last| rows_affected(last.as_bytes()).is_some()) {
+            if whole_text
+                .trim_end()
+                .lines()
+                .next_back()
+                .is_some_and(|last| ClosingRecord::new(&ROW_COUNT).is(last.as_bytes()))
+            {
                 findings.set(&TRAILER.key, r"^\((?<rows>\d+) row");
             }
             let mut definition = given.definition.clone();
@@ -66,13 +71,13 @@ impl Shape {
     fn cut(given: &Given, text: Excerpt, properties: &Properties, findings: Findings) -> Result<Self> {
         let count = stretches(&properties.get(&FIELDS)?).map_or(0, |stretches| stretches.len());
         let columns: Vec<_> = (0..count).map(|number| Column::new(&format!("c{number}"), Type::String)).collect();
-        let fixed = Fixed::new(&columns, properties, given.table.text.clone())?;
+        let fixed = Fixed::new(&columns, properties, given.table.options.clone())?;
         let mut index = Index::default();
-        scan(&fixed.syntax, text, usize::MAX, &mut index);
+        scan(&fixed.notation.0, text, usize::MAX, &mut index);
         let block = Block { text: text.bytes, index: &index };
         let mut cut_text = Vec::new();
         let records = block.filled().map(|(_, record)| block.text_of(record));
-        for record in records.filter(|record| given.table.text.takes(record)) {
+        for record in records.filter(|record| given.table.options.takes(record)) {
             let field = |units: &Range<usize>| {
                 let start = fixed.ruler.advance(record, Mark::default(), units.start);
                 record[start.offset..fixed.ruler.advance(record, start, units.end).offset].trim_ascii()

@@ -1,8 +1,8 @@
 //! Finds the promises that all of a table's samples keep, so that a delivery which breaks one fails.
 
 use super::outline::Outline;
+use crate::check::Notes;
 use crate::error::Result;
-use crate::promise::Notes;
 use crate::property::catalog::{Promise, REQUIRE};
 use crate::scan::Query;
 use crate::table::{Definition, Table};

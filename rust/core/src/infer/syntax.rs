@@ -4,7 +4,7 @@ use super::given::{Findings, Given};
 use crate::error::shown;
 use crate::property::Key;
 use crate::property::catalog::{DIALECT, ESCAPE, QUOTE, RECORD_END, SEPARATOR_RUNS, TRIM};
-use crate::text::{Block, Escapes, Excerpt, Index, Stop, Syntax, scan};
+use crate::record::{Block, Escapes, Excerpt, Index, Stop, Syntax, scan};
 use crate::values::datetime;
 use memchr::memmem;
 use std::collections::BTreeMap;
@@ -53,6 +53,11 @@ pub fn find(given: &Given, text: Excerpt, separator: Option<&[u8]>) -> Fit {
         fit.findings.note("Double quotes are taken for data, because they do not enclose fields.");
     }
     fit
+}
+
+/// For a format that leaves nothing to be found.
+pub fn of_own(given: &Given, text: Excerpt, syntax: &Syntax) -> Fit {
+    Judge { given, text, separator: None }.measure(syntax.clone(), Findings::default())
 }
 
 /// Spaces separate only where they make even records with a number or a date in each. Look-alike: a list of names.

@@ -91,7 +91,8 @@ pub fn table_of_strings(given: &Given, sample: &Sample) -> Result<Definition> {
 /// `None` for a member without text.
 fn outline<'a>(given: &Given, sample: &'a Sample) -> Result<Option<Outline<'a>>> {
     let text = sample.text(given)?;
-    if !sample.is_utf8(&text.bytes) && !text.has_bom && !given.has(&CHARSET.key) {
+    let is_decoded = given.table.formats.of(&sample.member).charset().is_some();
+    if is_decoded && !sample.is_utf8(&text.bytes) && !text.has_bom && !given.has(&CHARSET.key) {
         return Err(sample.charset_question(given)?);
     }
     if text.bytes.trim_ascii().is_empty() {

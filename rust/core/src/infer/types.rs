@@ -2,7 +2,7 @@
 
 use super::dates::{Hint, LIKELY_CENTURY_START, Reading, moment_type, readings};
 use super::given::{Findings, Given};
-use super::numbers::{MARKS, are_numbers, as_double, number_type};
+use super::numbers::{are_numbers, as_double, number_type};
 use super::spellings::{Values, is_figure, settle_currency, settle_null_values};
 use crate::error::shown;
 use crate::property::catalog::{CENTURY_START, COLUMN_FORMAT, DATE_FORMAT, DECIMAL_MARK, DIALECT, GROUP_MARK, NULL};
@@ -92,7 +92,7 @@ impl Chooser<'_> {
     fn note_mixed_spellings(&mut self, column: &Filled) {
         let spelling = |values: &Vec<&[u8]>| {
             let decimal_mark =
-                MARKS.iter().find(|&&marks| are_numbers(values, marks)).map(|marks| marks.decimal.to_string());
+                Marks::USUAL.iter().find(|&&marks| are_numbers(values, marks)).map(|marks| marks.decimal.to_string());
             decimal_mark.or_else(|| readings(values).pop().map(|reading| reading.pattern))
         };
         if column
@@ -114,7 +114,7 @@ impl Chooser<'_> {
     fn null_text(&mut self, columns: &[Values]) -> Vec<u8> {
         let in_force = self.given.with(&self.findings.properties).ok();
         let in_force = in_force.as_ref().unwrap_or(self.given);
-        let usual = in_force.delimited.rules.spelling.null.clone();
+        let usual = in_force.delimited.columns.rules.spelling.null.clone();
         if in_force.has(&NULL.key) || in_force.has(&DIALECT.key) || columns.iter().any(|column| column.holds(&usual)) {
             return usual;
         }
@@ -137,12 +137,13 @@ impl Chooser<'_> {
     /// The marks that make numbers of the most columns. `None` if two readings do that equally.
     fn marks(&mut self, columns: &[Filled]) -> Option<Marks> {
         if self.given.has(&DECIMAL_MARK.key) || self.given.has(&GROUP_MARK.key) || !self.given.allows(&GROUP_MARK.key) {
-            return Some(self.given.delimited.rules.spelling.marks);
+            return Some(self.given.delimited.columns.rules.spelling.marks);
         }
         let numeric = |marks| columns.iter().filter(move |column| are_numbers(&column.all, marks));
-        let counts = MARKS.map(|marks| numeric(marks).count());
+        let counts = Marks::USUAL.map(|marks| numeric(marks).count());
         let most = counts.iter().max();
-        let mut best = MARKS.into_iter().zip(&counts).filter(|(_, count)| Some(*count) == most).map(|(marks, _)| marks);
+        let mut best =
+            Marks::USUAL.into_iter().zip(&counts).filter(|(_, count)| Some(*count) == most).map(|(marks, _)| marks);
         let first = best.next()?;
         let is_beyond_doubt = first == Marks::PLAIN && !self.has_semicolons;
         let rival = best.find(|rival| rival.decimal != first.decimal).filter(|_| !is_beyond_doubt);

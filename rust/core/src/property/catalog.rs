@@ -41,17 +41,20 @@ pub enum Promise {
     LineEnd,
     Scale,
     Rows,
-    /// A counted footer is no good row. It is only ever noted, since a line of totals may well be one.
-    Footer,
 }
 
 impl Promise {
+    /// As `decant.require` spells it.
+    pub fn word(self) -> &'static str {
+        PROMISES.0.iter().find(|(_, listed)| *listed == self).map_or("", |(word, _)| word)
+    }
+
     /// Whether a table of this format can tell that it is broken.
     pub fn is_kept_by(self, format: FormatName) -> bool {
         match self {
             Self::Header => SEPARATED.contains(&format),
             Self::Scale => WITH_VALUES.contains(&format),
-            Self::AllFields | Self::LineEnd | Self::Rows | Self::Footer => true,
+            Self::AllFields | Self::LineEnd | Self::Rows => true,
         }
     }
 }
@@ -72,6 +75,15 @@ pub enum Unit {
 pub enum Sign {
     Separate,
     Overpunch,
+    LeadingOverpunch,
+}
+
+/// How a fixed-width field holds its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    Text,
+    Packed,
+    Binary,
 }
 
 const FORMATS: Choice<FormatName> = Choice(&[("delimited", FormatName::Delimited), ("fixed", FormatName::Fixed)]);
@@ -84,7 +96,12 @@ const PROMISES: Choices<Promise> = Choices(&[
 ]);
 const DOUBLED_OR_BARE: Choice<InnerQuotes> = Choice(&[("doubled", InnerQuotes::Doubled), ("bare", InnerQuotes::Bare)]);
 const UNITS: Choice<Unit> = Choice(&[("characters", Unit::Characters), ("bytes", Unit::Bytes)]);
-const SIGNS: Choice<Sign> = Choice(&[("separate", Sign::Separate), ("overpunch", Sign::Overpunch)]);
+const SIGNS: Choice<Sign> = Choice(&[
+    ("separate", Sign::Separate),
+    ("overpunch", Sign::Overpunch),
+    ("leading.overpunch", Sign::LeadingOverpunch),
+]);
+const USAGES: Choice<Usage> = Choice(&[("text", Usage::Text), ("packed", Usage::Packed), ("binary", Usage::Binary)]);
 const ON_ERRORS: Choice<OnError> = Choice(&[("fail", OnError::Fail), ("keep", OnError::Keep), ("skip", OnError::Skip)]);
 const HEADER_MODES: Choice<HeaderMode> =
     Choice(&[("auto", HeaderMode::Auto), ("optional", HeaderMode::Optional), ("position", HeaderMode::Position)]);
@@ -168,8 +185,10 @@ properties!(TABLE_KEYS {
         .only(FIXED);
     IMPLIED_DECIMALS: Count = Property::new("decant.column.<name>.implied.decimals", Count(0..=38), "fixed: this many last digits are decimals")
         .only(FIXED);
-    SIGN: Choice<Sign> = Property::new("decant.column.<name>.sign", SIGNS, "fixed: with overpunch, the last digit carries the sign")
+    SIGN: Choice<Sign> = Property::new("decant.column.<name>.sign", SIGNS, "fixed: with overpunch, the last digit carries the sign, and with leading.overpunch the first")
         .default("separate").only(FIXED);
+    USAGE: Choice<Usage> = Property::new("decant.column.<name>.usage", USAGES, "fixed: text, packed (COMP-3) or binary (big-endian and signed)")
+        .default("text").only(FIXED);
 
     NULL: Text = Property::new("serialization.null.format", Text, "The unquoted text that is NULL")
         .default("\\N").only(WITH_VALUES);

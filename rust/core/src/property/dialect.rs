@@ -39,6 +39,85 @@ pub enum EscapeStyle {
     LikeMysql,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ArraySpelling {
+    /// Items between `collection.delim`.
+    Separated,
+    /// `{a,"b c"}`, unless the table gives a `collection.delim`.
+    Braced,
+}
+
+/// Where an exporter puts quotes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum QuoteHabit {
+    WhereNeeded,
+    AroundText,
+    /// Only if it is told to, so quotes that nothing calls for may be data.
+    OnRequest,
+}
+
+/// A trailer that an exporter may add by itself. It is no row, and a `rows` group in it must count the rows.
+pub struct Closing {
+    pub expression: &'static str,
+    pub first_byte: u8,
+    /// The empty line above it goes with it.
+    pub is_set_apart: bool,
+}
+
+pub const ROW_COUNT: Closing = Closing {
+    expression: r"^ *\((?<rows>[0-9]+) (?:rows?|row\(s\)) affected\) *$",
+    first_byte: b'(',
+    is_set_apart: true,
+};
+const END_MARK: Closing = Closing { expression: r"^\\\.$", first_byte: b'\\', is_set_apart: false };
+
+pub struct Lines {
+    /// `\n` in `line.delim` means LF alone, so that a CR before it is data.
+    pub keep_cr: bool,
+    /// A line of this character stands under the header, whose names are padded to its width.
+    pub underline: Option<u8>,
+    pub closing: Option<Closing>,
+}
+
+pub struct Values {
+    pub binary: BinarySpelling,
+    pub booleans: BooleanSpelling,
+    pub arrays: ArraySpelling,
+    /// What stands for the empty string, where an empty field is NULL and there are no quotes.
+    pub empty_text: Option<u8>,
+    /// A date or a time that is NULL. It may also end after its date, its seconds or any later digit.
+    pub null_moment: Option<&'static str>,
+    /// What stands before text that a spreadsheet would run as a formula.
+    pub formula_guard: Option<u8>,
+}
+
+/// What tells a recipient that the file is Unicode.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Signature {
+    /// Only UTF-16 and UTF-32 get a BOM.
+    None,
+    Bom,
+    /// A BOM, and UTF-16 unless the table declares a charset.
+    Utf16,
+}
+
+/// Who reads what a dialect writes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Recipient {
+    Program,
+    /// A row of nothing but NULLs is written for it, although reading skips that.
+    Person,
+    /// It reads only lines of UTF-8, with no line break or quote in a value.
+    LineReader,
+}
+
+pub struct Output {
+    pub recipient: Recipient,
+    pub signature: Signature,
+    /// Unless the table declares a record end.
+    pub line_end: &'static [u8],
+}
+
 type Preset = (&'static Key, &'static str);
 
 pub struct Dialect {
@@ -46,47 +125,12 @@ pub struct Dialect {
     pub name: &'static str,
     pub(super) format: FormatName,
     pub(super) preset: &'static [Preset],
-
-    /// Every line is a record as it stands: no `sep=` line, no blank line skipped, no byte invalid, and no escape
-    /// before a line end.
-    pub literal_records: bool,
-    /// Values are read and written as `LazySimpleSerDe` does, and what cannot be read is NULL.
-    pub lenient_values: bool,
-    /// Each delimiter is one byte, there are no quotes, and `serialization.format` can name the separator.
-    pub byte_delimiters: bool,
-    /// A `'` keeps a spreadsheet from running text as a formula.
-    pub formula_guard: bool,
-    /// A lone NUL is the empty string, since an empty field is NULL.
-    pub nul_is_empty: bool,
-    /// Columns are padded with spaces, and a line of dashes stands under the header.
-    pub ruled_header: bool,
-    /// The last record is `(2 rows affected)`.
-    pub row_count_trailer: bool,
-    /// Its exporter quotes only if told to, so quotes that nothing calls for may be data.
-    pub doubts_needless_quotes: bool,
+    pub lines: Lines,
+    pub quotes: QuoteHabit,
     pub escapes: EscapeStyle,
-    /// A last line `\.` ends the data.
-    pub has_end_mark: bool,
-    /// Only LF ends a record, unless the table says otherwise, and a CR before it is data.
-    pub ends_in_lf: bool,
-    /// `0000-00-00` is NULL.
-    pub has_zero_dates: bool,
-    pub binary: BinarySpelling,
-    /// An ARRAY is `{a,"b c"}`, unless the table gives a `collection.delim`.
-    pub has_braced_arrays: bool,
-
-    pub is_writable: bool,
-    pub booleans: BooleanSpelling,
-    pub quotes_all_text: bool,
-    pub writes_utf8_bom: bool,
-    /// Unless the table declares a charset.
-    pub writes_utf16: bool,
-    /// Unless the table declares a record end.
-    pub written_line_end: &'static [u8],
-    /// A row of nothing but NULLs is written, although reading skips it.
-    pub may_lose_empty_rows: bool,
-    /// Its recipient reads only lines of UTF-8, with no line break or quote in a value.
-    pub needs_plain_lines: bool,
+    pub values: Values,
+    /// `None`: it is read only.
+    pub output: Option<Output>,
 }
 
 const EMPTY_IS_NULL: Preset = (&NULL.key, "");
@@ -96,32 +140,27 @@ const TABS: Preset = (&SEPARATOR.key, "\t");
 const BACKSLASH: Preset = (&ESCAPE.key, "\\");
 const NO_QUOTES: Preset = (&QUOTE.key, "");
 
+const LINES: Lines = Lines { keep_cr: false, underline: None, closing: None };
+const VALUES: Values = Values {
+    binary: BinarySpelling::Base64,
+    booleans: BooleanSpelling::Words,
+    arrays: ArraySpelling::Separated,
+    empty_text: None,
+    null_moment: None,
+    formula_guard: None,
+};
+const SQL_SERVERS: Values = Values { binary: BinarySpelling::Hexadecimal, booleans: BooleanSpelling::Bits, ..VALUES };
+const OUTPUT: Output = Output { recipient: Recipient::Program, signature: Signature::None, line_end: b"\n" };
+
 pub const CSV: Dialect = Dialect {
     name: "csv",
     format: FormatName::Delimited,
     preset: &[],
-    literal_records: false,
-    lenient_values: false,
-    byte_delimiters: false,
-    formula_guard: false,
-    nul_is_empty: false,
-    ruled_header: false,
-    row_count_trailer: false,
-    doubts_needless_quotes: false,
+    lines: LINES,
+    quotes: QuoteHabit::WhereNeeded,
     escapes: EscapeStyle::Plain,
-    has_end_mark: false,
-    ends_in_lf: false,
-    has_zero_dates: false,
-    binary: BinarySpelling::Base64,
-    has_braced_arrays: false,
-    is_writable: true,
-    booleans: BooleanSpelling::Words,
-    quotes_all_text: false,
-    writes_utf8_bom: false,
-    writes_utf16: false,
-    written_line_end: b"\n",
-    may_lose_empty_rows: false,
-    needs_plain_lines: false,
+    values: VALUES,
+    output: Some(OUTPUT),
 };
 
 /// The first is the default.
@@ -139,74 +178,69 @@ pub static DIALECTS: &[Dialect] = &[
             // A year that is bad would be NULL here, without a word.
             (&CENTURY_START.key, "1950"),
         ],
-        literal_records: true,
-        lenient_values: true,
-        byte_delimiters: true,
         ..CSV
     },
     Dialect {
         name: "excel",
         preset: &[EMPTY_IS_NULL],
-        formula_guard: true,
-        writes_utf8_bom: true,
-        written_line_end: b"\r\n",
-        may_lose_empty_rows: true,
+        values: Values { formula_guard: Some(b'\''), ..VALUES },
+        output: Some(Output { recipient: Recipient::Person, signature: Signature::Bom, line_end: b"\r\n" }),
         ..CSV
     },
     Dialect {
         name: "ssis",
         preset: &[EMPTY_IS_NULL, KEEP_EMPTY_ROWS],
-        binary: BinarySpelling::Hexadecimal,
-        booleans: BooleanSpelling::Bits,
-        quotes_all_text: true,
-        writes_utf8_bom: true,
-        writes_utf16: true,
-        written_line_end: b"\r\n",
+        quotes: QuoteHabit::AroundText,
+        values: SQL_SERVERS,
+        output: Some(Output { signature: Signature::Utf16, line_end: b"\r\n", ..OUTPUT }),
         ..CSV
     },
     Dialect {
         name: "bcp",
         preset: &[TABS, (&RECORD_END.key, "\r\n"), NO_HEADER, NO_QUOTES, EMPTY_IS_NULL, KEEP_EMPTY_ROWS],
-        nul_is_empty: true,
-        binary: BinarySpelling::Hexadecimal,
-        booleans: BooleanSpelling::Bits,
+        values: Values { empty_text: Some(0), ..SQL_SERVERS },
         ..CSV
     },
     Dialect {
         name: "sqlcmd",
         preset: &[NO_QUOTES, KEEP_EMPTY_ROWS, (&TRIM.key, "true"), (&NULL.key, "NULL")],
-        ruled_header: true,
-        row_count_trailer: true,
-        binary: BinarySpelling::Hexadecimal,
-        is_writable: false,
+        lines: Lines { underline: Some(b'-'), closing: Some(ROW_COUNT), ..LINES },
+        values: SQL_SERVERS,
+        output: None,
         ..CSV
     },
     Dialect {
         name: "polybase",
         preset: &[(&SEPARATOR.key, "|"), NO_HEADER, EMPTY_IS_NULL, KEEP_EMPTY_ROWS],
-        doubts_needless_quotes: true,
-        booleans: BooleanSpelling::Bits,
-        needs_plain_lines: true,
+        quotes: QuoteHabit::OnRequest,
+        values: Values { booleans: BooleanSpelling::Bits, ..VALUES },
+        output: Some(Output { recipient: Recipient::LineReader, ..OUTPUT }),
         ..CSV
     },
     Dialect {
         name: "postgres",
         preset: &[TABS, BACKSLASH, NO_HEADER, NO_QUOTES, KEEP_EMPTY_ROWS],
+        lines: Lines { closing: Some(END_MARK), ..LINES },
         escapes: EscapeStyle::LikeC,
-        has_end_mark: true,
-        binary: BinarySpelling::Bytea,
-        has_braced_arrays: true,
-        booleans: BooleanSpelling::Letters,
+        values: Values {
+            binary: BinarySpelling::Bytea,
+            booleans: BooleanSpelling::Letters,
+            arrays: ArraySpelling::Braced,
+            ..VALUES
+        },
         ..CSV
     },
     Dialect {
         name: "mysql",
         preset: &[TABS, BACKSLASH, NO_HEADER, NO_QUOTES, KEEP_EMPTY_ROWS],
+        lines: Lines { keep_cr: true, ..LINES },
         escapes: EscapeStyle::LikeMysql,
-        ends_in_lf: true,
-        has_zero_dates: true,
-        binary: BinarySpelling::Raw,
-        booleans: BooleanSpelling::Bits,
+        values: Values {
+            binary: BinarySpelling::Raw,
+            booleans: BooleanSpelling::Bits,
+            null_moment: Some("0000-00-00 00:00:00.000000"),
+            ..VALUES
+        },
         ..CSV
     },
     Dialect {

@@ -1,7 +1,5 @@
 //! `\uXXXX` in properties. A metastore may hold nothing but ASCII, so any other character can be spelt so.
 
-use std::fmt::Write;
-
 /// The character that `uXXXX` stands for, and what follows it. One above U+FFFF is two such units, as in Java.
 pub fn split_unicode(text: &str) -> Option<(char, &str)> {
     let unit = |at: usize, prefix: &str| {
@@ -46,19 +44,12 @@ pub fn with_pairs_joined(expression: &str) -> String {
     unescape(expression, |after| split_unicode(after).filter(|(character, _)| character.len_utf16() == 2))
 }
 
-/// A property's text as it is stored and printed. It means the same.
-pub fn in_ascii(text: &str) -> String {
-    let mut ascii = String::new();
-    for unit in text.encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
-            _ => write!(ascii, "\\u{unit:04X}").expect("a string has room"),
-        }
-    }
-    ascii
-}
-
 /// The text of a property that must mean exactly these characters, though they may look like an escape.
 pub fn verbatim(characters: &str) -> String {
     characters.replace("\\u", "\\u005Cu")
+}
+
+/// Whether two texts of a property are spellings of one value.
+pub fn same_characters(one: &str, other: &str) -> bool {
+    unescape(one, split_any).eq_ignore_ascii_case(&unescape(other, split_any))
 }

@@ -14,8 +14,6 @@ pub enum FormatName {
     /// What Hive's own SerDe reads and writes. Users choose it as the dialect `hive`.
     HiveText,
     Fixed,
-    /// A workbook's sheets. They need no property: a table of delimited text reads them as they come.
-    Sheets,
     /// Whole lines for another SerDe. Users choose it through the input format, not by name.
     Lines,
 }
@@ -27,7 +25,6 @@ impl FormatName {
             Self::Delimited => "delimited text",
             Self::HiveText => "the hive dialect",
             Self::Fixed => "fixed-width text",
-            Self::Sheets => "sheets",
             Self::Lines => "a table of lines",
         }
     }

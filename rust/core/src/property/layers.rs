@@ -127,7 +127,19 @@ impl Properties {
 
     /// `column` counts only for a key that each column has.
     pub fn origin(&self, key: &Key, column: &str) -> Option<Origin> {
-        self.values.0.get(&key.name_for(column)).map(|given| given.origin)
+        self.origin_of(&key.name_for(column))
+    }
+
+    pub fn origin_of(&self, name: &str) -> Option<Origin> {
+        self.values.0.get(name).map(|given| given.origin)
+    }
+
+    /// The name under which the table can set the key with this first name: a second name would clash with one that
+    /// it uses. `None` if its format has no use for the key.
+    pub fn spelling_for(&self, name: &str) -> Option<String> {
+        let (key, _) = find(name).ok().filter(|(key, _)| key.applies_to(self.format))?;
+        let own = self.values.0.get(name).filter(|given| key.aliases.contains(&given.spelling.as_str()));
+        Some(own.map_or(name, |given| &given.spelling).into())
     }
 
     /// A stored table must go on opening when the site lowers a ceiling, so a limit above it is cut, not refused.
@@ -263,9 +275,9 @@ impl Layer {
 }
 
 /// A key and its first name, or else the nearest valid name.
-type Found = std::result::Result<(&'static Key, String), String>;
+type Lookup = std::result::Result<(&'static Key, String), String>;
 
-fn find(spelling: &str) -> Found {
+fn find(spelling: &str) -> Lookup {
     if let Some((column, setting)) = split_column_key(spelling) {
         return find_column_key(column, setting);
     }
@@ -277,12 +289,12 @@ fn find(spelling: &str) -> Found {
 }
 
 /// After `decant.default.`, a key's own `decant.` may be left out. A ceiling has no default of this kind.
-fn find_default(short: &str) -> Found {
+fn find_default(short: &str) -> Lookup {
     let found = find(short).or_else(|nearest| find(&format!("decant.{short}")).map_err(|_| nearest))?;
     if found.1.starts_with(CEILING_PREFIX) { Err(found.1) } else { Ok(found) }
 }
 
-fn find_column_key(column: &str, setting: &str) -> Found {
+fn find_column_key(column: &str, setting: &str) -> Lookup {
     let template = format!("{COLUMN_PREFIX}{COLUMN_NAME}.{setting}");
     let keys = TABLE_KEYS.iter().filter(|key| key.name.contains(COLUMN_NAME));
     match keys.clone().find(|key| key.name == template) {

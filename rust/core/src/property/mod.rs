@@ -7,8 +7,11 @@ mod key;
 mod layers;
 mod nearest;
 
-pub use dialect::{BinarySpelling, BooleanSpelling, CSV, DIALECTS, Dialect, EscapeStyle};
-pub use escapes::{characters_of, in_ascii, verbatim};
+pub use dialect::{
+    ArraySpelling, BinarySpelling, BooleanSpelling, CSV, Closing, DIALECTS, Dialect, EscapeStyle, Output, QuoteHabit,
+    ROW_COUNT, Recipient, Signature,
+};
+pub use escapes::{characters_of, same_characters, verbatim};
 pub use key::{Characters, FormatName, Key, Property, Text};
 pub use layers::{Origin, Pairs, Properties};
 pub use nearest::nearest;

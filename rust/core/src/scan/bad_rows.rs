@@ -2,23 +2,19 @@
 
 use super::query::Query;
 use crate::batch::Batch;
+use crate::check::cures::{COUNT_ABOVE, COUNT_BELOW, MATCH_TRAILER};
+use crate::check::{Breach, Severity, fit};
 use crate::error::{Error, printable};
-use crate::format::{Edge, Layout, Problem, Sorted};
+use crate::format::{Explanation, Layout, Picked, Problem};
 use crate::property::catalog::OnError;
+use crate::record::{Locator, Record, RecordStream};
 use crate::schema::{Role, Type};
-use crate::text::{Locator, Record, Records};
 
 pub struct BadRows<'a> {
     pub query: &'a Query,
     pub layout: &'a dyn Layout,
-    pub records: &'a Records,
+    pub records: &'a RecordStream,
     pub locator: Locator<'a>,
-}
-
-/// A, B and so on to Z, and then AA.
-fn column_letters(number: usize) -> String {
-    let before = if number < 26 { String::new() } else { column_letters(number / 26 - 1) };
-    format!("{before}{}", char::from(b'A' + (number % 26) as u8))
 }
 
 impl BadRows<'_> {
@@ -26,30 +22,55 @@ impl BadRows<'_> {
     pub fn error(&mut self, record: Record, problem: &Problem) -> Error {
         let table = &self.query.table;
         let block = self.records.block();
+        let start = block.index.span(record).start;
+        let Explanation { mut breach, column, field } = self.layout.explain(block, record, problem);
+        let mut place = self.locator.place(start);
+        if let Some(name) =
+            field.zip(self.locator.line(start)).and_then(|(field, line)| self.layout.name_of_field(field, line))
+        {
+            place = format!("{place}, {name}");
+        }
+        if let Some(column) = column.map(|column| &table.columns[column]) {
+            place = format!("{place}, column {}", printable(&column.name));
+            breach = breach.in_column(&column.name);
+        }
+        if breach.check.severity == Severity::BadRow {
+            breach = self.with_edge_cures(breach, record);
+            if table.on_error == OnError::Fail {
+                breach = breach.remark("To keep or skip bad rows, set decant.on.error.");
+            }
+        }
+        fit(breach.into(), &table.properties).at(place)
+    }
+
+    /// A member's first or last row may be no row. A count drops whatever stands there, so it is not offered for a
+    /// record that starts like a row or spans lines.
+    fn with_edge_cures(&self, breach: Breach, record: Record) -> Breach {
+        let (block, options, framing) = (self.records.block(), &self.query.table.options, self.layout.framing());
         let span = block.index.span(record);
-        let edge = if span.start == 0 && self.records.is_first_block() {
-            Edge::First
-        } else if self.records.is_end(span.end) {
-            Edge::Last
-        } else {
-            Edge::Inner
-        };
-        let explanation = self.layout.explain(block, record, problem, edge, self.records.charset());
-        let mut place = self.locator.place(span.start);
-        if let Some((cell, row)) = explanation.cell.zip(self.locator.line(span.start)) {
-            place += &format!(", cell {}{row}", column_letters(cell));
+        let spans_lines =
+            framing.syntax.find_end(block.text_of(record)).is_some() && framing.syntax.record_length.is_none();
+        if spans_lines || record.is_malformed {
+            return breach;
         }
-        if let Some(column) = explanation.column {
-            place += ", column ";
-            place += &printable(&table.columns[column].name);
+        let may_count = || !self.layout.starts_like_row(block, record);
+        if span.start == 0 && self.records.is_first_block() {
+            return breach.offer_each(&COUNT_ABOVE, may_count().then(|| [(framing.header_count + 1).to_string()]));
         }
-        let policy =
-            if table.on_error == OnError::Fail { " To keep or skip bad rows, set decant.on.error." } else { "" };
-        Error::data(explanation.cause + "." + policy).at(place)
+        if !self.records.is_end(span.end) {
+            return breach;
+        }
+        let text = String::from_utf8_lossy(&self.layout.text_of(block, record)).into_owned();
+        let label =
+            text.split(|character: char| !character.is_alphabetic() && character != ' ').next().unwrap_or_default();
+        let may_match = options.footer_count == 0 && !label.trim().is_empty();
+        breach
+            .offer_each(&MATCH_TRAILER, may_match.then(|| [format!("^{}", label.trim_end())]))
+            .offer_each(&COUNT_BELOW, may_count().then(|| [(options.footer_count + 1).to_string()]))
     }
 
     /// Fills `decant_error` and `decant_raw` for the rows that are kept.
-    pub fn mark(&mut self, sorted: &Sorted, batch: &mut Batch) {
+    pub fn mark(&mut self, picked: &Picked, batch: &mut Batch) {
         let query = self.query;
         let block = self.records.block();
         let lanes_of = |role| {
@@ -64,8 +85,8 @@ impl BadRows<'_> {
                 sink.lane.put(row, sink.store.bytes(text.as_bytes()));
             }
         };
-        for (row, problem) in sorted.problems.iter() {
-            let record = sorted.rows[row];
+        for (row, problem) in picked.problems.iter() {
+            let record = picked.rows[row];
             if !error_lanes.is_empty() {
                 put(&error_lanes, row, &self.error(record, problem).to_string());
             }

@@ -1,4 +1,4 @@
-//! Turns one member into batches: its format sorts and converts each block of records, and what becomes of the bad
+//! Turns one member into batches: its format picks and converts the rows of each block of records, and what becomes of the bad
 //! rows is decided here.
 
 use super::bad_rows::BadRows;
@@ -6,21 +6,22 @@ use super::counts::Counts;
 use super::query::Query;
 use super::trailer::Trailer;
 use crate::batch::{Batch, View};
-use crate::error::{Error, Result, shown};
-use crate::format::{Heading, Layout, Rows, Sorted};
+use crate::check::Breach;
+use crate::check::list::{CLOSING_COUNT, NO_ROWS};
+use crate::error::{Error, Result};
+use crate::format::{Heading, Layout, MemberBytes, OpenMember, Picked, Rows};
 use crate::property::catalog::{MEMORY_LIMIT, OnError, Promise};
+use crate::record::{Block, Buffers, RecordStream, Refusal};
 use crate::schema::Role;
-use crate::text::{Block, Buffers, Records, Refusal, Stretch, Window};
 use crate::values::most_tape_cells;
-use crate::wrapping::{Content, Member};
-use std::ops::Range;
+use crate::wrapping::Content;
 use std::sync::Arc;
 
 pub struct MemberReader {
     query: Arc<Query>,
     layout: Box<dyn Layout>,
-    records: Records,
-    sorted: Sorted,
+    records: RecordStream,
+    picked: Picked,
     /// Good and bad rows so far.
     records_taken: u64,
     has_ended: bool,
@@ -31,27 +32,17 @@ pub struct MemberReader {
 }
 
 impl MemberReader {
-    pub fn open(
-        query: Arc<Query>,
-        member: Member,
-        content: &mut dyn Content,
-        cut: Option<Range<u64>>,
-        stretch: Stretch,
-        buffers: Buffers,
-    ) -> Result<Self> {
-        let options = query.table.text.clone();
+    pub fn open(query: Arc<Query>, bytes: MemberBytes) -> Result<Self> {
+        let MemberBytes { member, cut, stretch, .. } = &bytes;
         let has_its_start = cut.as_ref().is_none_or(|cut| cut.start == 0) && stretch.share.start == 0;
         let is_whole = cut.is_none() && stretch.share == (0..u64::MAX);
-        let mut window = Window::open(content, &options, cut, buffers)?;
-        let layout = find_layout(&query, &mut window, content)?;
-        let framing = layout.framing().clone();
-        log::debug!("{member}: {}, separator {}", window.charset.name, shown(framing.syntax.separator()));
+        let OpenMember { records, layout } = query.table.formats.of(member).clone().open(bytes)?;
         Ok(Self {
-            trailer: Trailer::of(&query.table, framing.records_above)?,
+            trailer: Trailer::of(&query.table, layout.framing().records_above)?,
             is_whole,
             modified: 0,
-            records: Records::open(member, window, framing, stretch, options, content)?,
-            sorted: Sorted::default(),
+            records,
+            picked: Picked::default(),
             records_taken: 0,
             has_ended: false,
             counts: Counts { members: has_its_start.into(), ..Counts::default() },
@@ -94,20 +85,20 @@ impl MemberReader {
     }
 
     fn read_block(&mut self, content: &dyn Content, batch: &mut Batch) -> Result<()> {
-        self.sorted.rows.clear();
-        self.sorted.problems.clear();
+        self.picked.rows.clear();
+        self.picked.problems.clear();
         self.trailer.iter_mut().for_each(|trailer| trailer.count_records(self.records.block()));
         self.drop_other_records().map_err(|refusal| self.records.locator(content).error(refusal))?;
         let (text, index) = self.records.text_and_index();
         self.layout
-            .sort(text, index, &mut self.sorted)
+            .pick_rows(text, index, &mut self.picked)
             .map_err(|refusal| self.records.locator(content).error(refusal))?;
-        self.counts.empty_rows = self.sorted.empty_rows;
+        self.counts.empty_rows = self.picked.empty_rows;
         if let Some(trailer) = &mut self.trailer {
-            trailer.add_rows(&*self.layout, Rows::new(self.records.block(), &self.sorted.rows));
+            trailer.add_rows(&*self.layout, Rows::new(self.records.block(), &self.picked.rows));
         }
         self.convert(content, batch)?;
-        if !self.sorted.problems.is_empty() {
+        if !self.picked.problems.is_empty() {
             self.handle_bad_rows(content, batch)?;
         }
         self.records_taken += batch.rows() as u64;
@@ -116,7 +107,7 @@ impl MemberReader {
     }
 
     fn drop_other_records(&mut self) -> std::result::Result<(), Refusal> {
-        let options = &self.query.table.text;
+        let options = &self.query.table.options;
         if options.records.is_none() {
             return Ok(());
         }
@@ -138,14 +129,14 @@ impl MemberReader {
     /// Every column is checked, selected or not. Otherwise `sum(amount)` would take in the row `Total,,30`.
     fn convert(&mut self, content: &dyn Content, batch: &mut Batch) -> Result<()> {
         let Query { table, lanes, .. } = &*self.query;
-        let rows = Rows::new(self.records.block(), &self.sorted.rows);
+        let rows = Rows::new(self.records.block(), &self.picked.rows);
         let member = &self.records.member;
         batch.start(rows.records.len(), lanes.count);
         for (number, (column, lane)) in table.columns.iter().zip(&lanes.of_column).enumerate() {
             let sink = lane.map(|lane| batch.sink(rows.block.text, lane, &column.kind));
             match (column.role, sink) {
-                (Role::Field, Some(sink)) => self.layout.fill(rows, number, sink, &mut self.sorted.problems),
-                (Role::Field, None) => self.layout.check(rows, number, &mut self.sorted.problems),
+                (Role::Field, Some(sink)) => self.layout.fill(rows, number, sink, &mut self.picked.problems),
+                (Role::Field, None) => self.layout.check(rows, number, &mut self.picked.problems),
                 (Role::Line, Some(mut sink)) => {
                     let mut locator = self.records.locator(content);
                     for (row, &record) in rows.records.iter().enumerate() {
@@ -177,18 +168,18 @@ impl MemberReader {
     fn handle_bad_rows(&mut self, content: &dyn Content, batch: &mut Batch) -> Result<()> {
         let count = self.drop_rows().map_err(|refusal| self.records.locator(content).error(refusal))?;
         // Taking rows out of lanes would need code for each type, and converting again needs none.
-        if self.sorted.rows.len() < batch.rows() {
+        if self.picked.rows.len() < batch.rows() {
             self.convert(content, batch)?;
         }
         let locator = self.records.locator(content);
         let mut bad_rows = BadRows { query: &self.query, layout: &*self.layout, records: &self.records, locator };
         let fails_on_any = self.query.table.on_error == OnError::Fail;
         if let Some((row, problem)) =
-            self.sorted.problems.iter().find(|(_, problem)| fails_on_any || problem.is_fatal())
+            self.picked.problems.iter().find(|(_, problem)| fails_on_any || problem.is_fatal())
         {
-            return Err(bad_rows.error(self.sorted.rows[row], problem));
+            return Err(bad_rows.error(self.picked.rows[row], problem));
         }
-        bad_rows.mark(&self.sorted, batch);
+        bad_rows.mark(&self.picked, batch);
         // Only now, since a batch that fails counts none of its rows.
         self.counts.bad_rows += count;
         Ok(())
@@ -197,8 +188,8 @@ impl MemberReader {
     /// Takes out the rows that are to be skipped, and those that are no rows after all. Gives the number of bad rows.
     fn drop_rows(&mut self) -> std::result::Result<u64, Refusal> {
         let mut bad_rows = 0;
-        let mut problems = std::mem::take(&mut self.sorted.problems);
-        for (row, record) in std::mem::take(&mut self.sorted.rows).into_iter().enumerate() {
+        let mut problems = std::mem::take(&mut self.picked.problems);
+        for (row, record) in std::mem::take(&mut self.picked.rows).into_iter().enumerate() {
             if let Some(problem) = problems.take(row) {
                 if self.layout.is_no_row(self.records.block(), record)? {
                     continue;
@@ -208,9 +199,9 @@ impl MemberReader {
                     self.records_taken += 1;
                     continue;
                 }
-                self.sorted.problems.add(self.sorted.rows.len(), problem);
+                self.picked.problems.add(self.picked.rows.len(), problem);
             }
-            self.sorted.rows.push(record);
+            self.picked.rows.push(record);
         }
         Ok(bad_rows)
     }
@@ -222,36 +213,17 @@ impl MemberReader {
         if let Some(trailer) = &self.trailer {
             trailer.check(&self.query.table, &*self.layout, self.records.block(), self.records_taken)?;
         }
-        let promises = &self.query.table.text.promises;
+        let promises = &self.query.table.options.promises;
         let has_rows = if self.is_whole { self.records_taken > 0 } else { self.layout.framing().has_data };
         if !has_rows && promises.requires(Promise::Rows) {
-            promises.broken(Promise::Rows, || "it has no rows".into())?;
+            return Err(Breach::new(&NO_ROWS, "it has no rows").into());
         }
         match self.records.claimed_rows() {
-            Some(claimed) if claimed != self.records_taken => Err(Error::data(format!(
-                "sqlcmd reports {claimed} rows affected, but {} rows were read. The export is cut short or a value holds \
-                 a line break: export it again, or with bcp",
-                self.records_taken
-            ))),
+            Some(claimed) if claimed != self.records_taken => {
+                let cause = format!("its last line reports {claimed} rows, but {} were read", self.records_taken);
+                Err(Breach::new(&CLOSING_COUNT, cause).into())
+            }
             _ => Ok(()),
         }
     }
-}
-
-fn find_layout(query: &Query, window: &mut Window, content: &mut dyn Content) -> Result<Box<dyn Layout>> {
-    loop {
-        match query.table.format.clone().lay_out(window.excerpt(), &window.charset) {
-            Ok(Some(layout)) => return Ok(layout),
-            Ok(None) => window.fill(content)?,
-            // Names in the wrong charset match nothing, so that is the first thing to cure.
-            Err(error) if starts_invalid(window.text()) => {
-                return Err(Error::data(format!("{}. Also, {error}", window.charset.explain_invalid())));
-            }
-            Err(error) => return Err(error),
-        }
-    }
-}
-
-fn starts_invalid(text: &[u8]) -> bool {
-    std::str::from_utf8(&text[..text.len().min(4096)]).is_err_and(|invalid| invalid.error_len().is_some())
 }

@@ -23,7 +23,6 @@ pub struct Part {
 /// The member that the others of an archive must agree with.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct FirstMember {
-    /// As a message shows it.
     pub name: String,
     pub heading: Heading,
 }

@@ -89,7 +89,7 @@ impl Planner<'_> {
 
     /// The charset of a text with these first bytes, if reading can start inside it.
     fn cuttable_charset(&self, head: &[u8]) -> Option<Charset> {
-        let charset = self.table.text.charset.of_member(head);
+        let charset = self.table.formats.own.charset()?.of_member(head);
         (self.table.cuts() == Cuts::Anywhere && charset.restart_alignment().is_some()).then_some(charset)
     }
 
@@ -119,9 +119,9 @@ impl Planner<'_> {
     /// Where there are no quotes, each split must read a record's greatest length to prove that it does not start
     /// inside one. For splits shorter than that, it is cheaper that we read the text once.
     fn quote_search(&self, head: &[u8]) -> Option<QuoteSearch> {
-        let &[quote] = self.table.format.quote()? else { return None };
-        let is_worth_it = self.split_size < self.table.text.max_record as u64;
-        let is_plain_byte = self.table.text.charset.of_member(head).keeps_ascii() && quote.is_ascii();
+        let &[quote] = self.table.formats.own.quote()? else { return None };
+        let is_worth_it = self.split_size < self.table.options.max_record as u64;
+        let is_plain_byte = self.table.options.charset.of_member(head).keeps_ascii() && quote.is_ascii();
         (is_worth_it && is_plain_byte).then(|| QuoteSearch {
             source: self.source.clone(),
             quote,

@@ -1,10 +1,9 @@
 //! A table, and which of its columns are wanted.
 
 use crate::batch::{Lanes, View};
-use crate::error::Result;
 use crate::table::Table;
 use crate::values::print;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// The size of Hive's own batches.
 const MOST_ROWS: usize = 1024;
@@ -17,7 +16,6 @@ pub struct Query {
     pub lanes: Lanes,
     /// The most rows in a batch.
     pub capacity: usize,
-    of_sheets: OnceLock<Result<Arc<Query>>>,
 }
 
 impl Query {
@@ -28,13 +26,7 @@ impl Query {
     pub fn in_batches_of(most_rows: usize, table: Table, is_selected: impl Fn(usize) -> bool) -> Arc<Self> {
         let lanes = Lanes::new(&table.columns, is_selected);
         let capacity = (MOST_CELLS / table.columns.len().max(lanes.count)).max(LEAST_ROWS).min(most_rows);
-        Arc::new(Self { table, lanes, capacity, of_sheets: OnceLock::new() })
-    }
-
-    /// The same query on the sheets of workbooks.
-    pub(super) fn of_sheets(&self) -> Result<Arc<Self>> {
-        let query = |table| Self::in_batches_of(self.capacity, table, |column| self.lanes.of_column[column].is_some());
-        self.of_sheets.get_or_init(|| self.table.of_sheets().map(query)).clone()
+        Arc::new(Self { table, lanes, capacity })
     }
 
     /// A row's selected values as Hive would print them.

@@ -5,12 +5,16 @@ use super::member::MemberReader;
 use super::part::{FirstMember, Part};
 use super::query::Query;
 use crate::batch::{Batch, View};
+use crate::check::cures::{ANY_HEADER, PICK_MEMBER};
+use crate::check::list::{MEMBERS_DIFFER, NO_ROWS};
+use crate::check::{Breach, fit};
 use crate::error::{Error, ErrorKind, Result, listed, printable, shown};
-use crate::format::Heading;
+use crate::format::header::NamedColumns;
+use crate::format::{Heading, MemberBytes};
 use crate::host::Source;
 use crate::property::catalog::Promise;
-use crate::text::{Buffers, Stretch};
-use crate::wrapping::{ContentReader, Extent, FileMembers, Member, Members, Next};
+use crate::record::{Buffers, Stretch};
+use crate::wrapping::{ContentReader, Extent, FileMembers, Member, Members, Next, glob_of};
 use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
@@ -97,7 +101,7 @@ impl<M: Members> Reader<M> {
         if self.text_before.is_none_or(|before| before >= self.share().end) {
             return self.confirm_unchanged().map(|()| None);
         }
-        let next = self.members.advance().map_err(|error| self.blame_change(error).at(&self.file))?;
+        let next = self.members.advance().map_err(|error| self.settled(error).at(&self.file))?;
         match &next {
             Some(Next::Member(member)) => {
                 self.may_be_empty_archive = false;
@@ -106,7 +110,7 @@ impl<M: Members> Reader<M> {
             Some(Next::Skipped(member)) => self.may_be_empty_archive &= member.path.is_some(),
             None => {
                 self.confirm_unchanged()?;
-                self.refuse_empty_archive().map_err(|error| error.at(&self.file))?;
+                self.refuse_empty_archive().map_err(|error| self.settled(error).at(&self.file))?;
             }
         }
         Ok(next)
@@ -116,16 +120,17 @@ impl<M: Members> Reader<M> {
         self.members.confirm_unchanged().map_err(|error| error.at(&self.file))
     }
 
-    /// A file that is overwritten while it is read looks damaged.
-    fn blame_change(&mut self, error: Error) -> Error {
+    /// The error as its user should get it. A file that is overwritten while it is read looks damaged.
+    fn settled(&mut self, error: Error) -> Error {
+        let error = fit(error, &self.query.table.properties);
         let is_the_files = matches!(error.kind, ErrorKind::Damage | ErrorKind::Data);
         if is_the_files { self.confirm_unchanged().err().unwrap_or(error) } else { error }
     }
 
     fn refuse_empty_archive(&self) -> Result<()> {
-        let promises = &self.query.table.text.promises;
+        let promises = &self.query.table.options.promises;
         if self.may_be_empty_archive && promises.requires(Promise::Rows) {
-            promises.broken(Promise::Rows, || "it has no members".into())?;
+            return Err(Breach::new(&NO_ROWS, "it has no members").into());
         }
         Ok(())
     }
@@ -150,10 +155,8 @@ impl<M: Members> Reader<M> {
 
     /// Opens members until one has a heading that the others must agree with.
     pub(super) fn find_first_member(mut self) -> Result<Option<FirstMember>> {
-        while self.query.table.format.has_headings()
-            && self.part.first_member.is_none()
-            && self.next_member()?.is_some()
-        {
+        let must_agree = self.query.table.formats.own.named_columns().is_some_and(NamedColumns::members_must_agree);
+        while must_agree && self.part.first_member.is_none() && self.next_member()?.is_some() {
             self.unless_failed(Self::open_member)?;
         }
         Ok(self.part.first_member)
@@ -187,7 +190,7 @@ impl<M: Members> Reader<M> {
                 Current::None | Current::Failed(..) => self.file.clone(),
             };
             let error = self.blame_damage(error, &member);
-            let error = self.blame_change(error).at(&member);
+            let error = self.settled(error).at(&member);
             self.current = Current::Failed(error.clone(), self.counts_of_member());
             error
         })
@@ -204,9 +207,9 @@ impl<M: Members> Reader<M> {
             starts_outside_quotes: self.part.starts_outside_quotes,
         };
         let buffers = std::mem::take(&mut self.buffers);
-        let query = if member.is_sheet() { self.query.of_sheets()? } else { self.query.clone() };
-        let mut reader =
-            MemberReader::open(query, member.clone(), &mut self.members, self.part.extent.cut(), stretch, buffers)?;
+        let cut = self.part.extent.cut();
+        let bytes = MemberBytes { member: member.clone(), content: &mut self.members, cut, stretch, buffers };
+        let mut reader = MemberReader::open(self.query.clone(), bytes)?;
         reader.modified = self.modified;
         if let (Some(path), Some(heading)) = (&member.path, reader.heading()) {
             self.refuse_other_heading(path, heading)?;
@@ -219,7 +222,7 @@ impl<M: Members> Reader<M> {
     /// Look-alikes: members with their columns in another order, and loose files, whose folder grows with the years.
     fn refuse_other_heading(&mut self, path: &str, heading: Heading) -> Result<()> {
         let first =
-            self.part.first_member.get_or_insert_with(|| FirstMember { name: shown(path), heading: heading.clone() });
+            self.part.first_member.get_or_insert_with(|| FirstMember { name: path.into(), heading: heading.clone() });
         let only_in = |one: &Heading, other: &Heading| {
             let columns = one.0.iter().filter(|column| other.0.binary_search(column).is_err());
             let names: Vec<_> = columns.map(|&column| printable(&self.query.table.columns[column].name)).collect();
@@ -232,11 +235,12 @@ impl<M: Members> Reader<M> {
             (Some(lacked), Some(added)) => format!("its header names {added} but not {lacked}"),
             (None, Some(added)) => format!("its header names {added}"),
         };
-        Err(Error::data(format!(
-            "{difference}, unlike the archive's first member, {}. If one of them is another kind of file, pick the \
-             table's with decant.members. If both are the table's, set decant.header to optional",
-            first.name
-        )))
+        let cause = format!("{difference}, unlike the archive's first member, {}", shown(&first.name));
+        // The one whose header names more of the columns is likelier to be the table's.
+        let likelier = if heading.0.len() > first.heading.0.len() { path } else { &first.name };
+        let breach =
+            Breach::new(&MEMBERS_DIFFER, cause).offer_each(&PICK_MEMBER, [[shown(likelier), glob_of(likelier)]]);
+        Err(breach.offer(&ANY_HEADER).into())
     }
 
     /// Corrupt packed data comes out as nonsense before its checksum gives it away.

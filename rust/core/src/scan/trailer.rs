@@ -1,19 +1,21 @@
 //! Holds a member to its last record, such as `T|2|30.00`: that it is there, and that its figures are the member's.
 
 use crate::batch::{Batch, Overflow, Store, View};
-use crate::error::{Error, Result, printable, shown};
+use crate::check::Breach;
+use crate::check::list::{NO_TRAILER, TRAILER_COUNT, TRAILER_SUM};
+use crate::error::{Result, printable, shown};
+use crate::format::fields::Field;
 use crate::format::{Layout, Problems, Rows};
 use crate::property::catalog::Promise;
+use crate::record::Block;
 use crate::schema::Type;
 use crate::table::Table;
-use crate::text::Block;
+use crate::values::Parser;
 use crate::values::number::Marks;
 use crate::values::print::{printed, push_decimal};
-use crate::values::{Parser, read_value};
 
 /// A sum of doubles depends on their order, so it need only be this near, for its size.
 const DOUBLE_TOLERANCE: f64 = 1e-9;
-const CURE: &str = "Records are missing or repeated: ask the sender for a new copy, or check decant.trailer";
 
 pub struct Trailer {
     /// Of every kind so far, with the header's.
@@ -70,7 +72,7 @@ impl Trailer {
             total: Total::default(),
         };
         let sums = table.summed_columns()?.into_iter().map(sum).collect();
-        Ok(table.text.trailer.is_some().then(|| Self { records: records_above, sums, batch: Batch::default() }))
+        Ok(table.options.trailer.is_some().then(|| Self { records: records_above, sums, batch: Batch::default() }))
     }
 
     pub fn count_records(&mut self, block: Block) {
@@ -88,28 +90,22 @@ impl Trailer {
 
     /// `rows` counts the bad ones too.
     pub fn check(&self, table: &Table, layout: &dyn Layout, footer: Block, rows: u64) -> Result<()> {
-        let mismatch = |found: String| {
-            Error::data(format!("{found} decant.trailer. It may be cut short: ask the sender for a new copy"))
-        };
+        let mismatch = |found: String| Breach::new(&NO_TRAILER, format!("{found} decant.trailer"));
         let (_, record) = footer.filled().next_back().ok_or_else(|| mismatch("it has no record to match".into()))?;
         let last = layout.text_of(footer, record);
-        let groups = table.text.trailer.as_ref().and_then(|trailer| trailer.captures(&last));
+        let groups = table.options.trailer.as_ref().and_then(|trailer| trailer.captures(&last));
         let groups = groups.ok_or_else(|| mismatch(format!("its last record {} does not match", shown(&last))))?;
         let claim = |group: &str| groups.name(group).map(|claim| claim.as_bytes());
         for (group, count) in [("rows", rows), ("records", self.records + footer.filled().count() as u64)] {
             if let Some(claim) = claim(group).filter(|claim| String::from_utf8_lossy(claim).trim().parse() != Ok(count))
             {
-                return Err(Error::data(format!(
-                    "its trailer gives {} {group}, but there are {count}. {CURE}",
-                    shown(claim)
-                )));
+                let cause = format!("its trailer gives {} {group}, but there are {count}", shown(claim));
+                return Err(Breach::new(&TRAILER_COUNT, cause).into());
             }
         }
-        let is_sheet = table.format.rules().is_some_and(|rules| rules.are_cells);
+        let fields = layout.fields_of(footer, record);
         for (sum, text) in self.sums.iter().filter_map(|sum| Some((sum, claim(&sum.group)?))) {
-            // A text cell would stand in quotes.
-            let is_stored = is_sheet && footer.fields(record).any(|cell| cell == text);
-            sum.check(table, Claim { text, is_stored })?;
+            sum.check(table, Claim { text, is_stored: fields.contains(&Field::Number(text)) })?;
         }
         Ok(())
     }
@@ -118,7 +114,7 @@ impl Trailer {
 /// What a trailer gives as a sum.
 struct Claim<'a> {
     text: &'a [u8],
-    /// It is a sheet's number, which has no marks but has the noise of binary fractions: 3.3000000000000003.
+    /// It is a stored number, which has no marks but has the noise of binary fractions: 3.3000000000000003.
     is_stored: bool,
 }
 
@@ -133,7 +129,7 @@ impl Claim<'_> {
             _ => self.text,
         };
         let mut overflow = Overflow::default();
-        let cell = read_value(&parser, kind, text, &mut Store { text, overflow: &mut overflow }).ok()??;
+        let cell = parser.read(kind, text, &mut Store { text, overflow: &mut overflow }).ok()??;
         let mut total = Total::default();
         total.add(kind, cell, &overflow.view(text));
         Some(total)
@@ -148,7 +144,7 @@ impl Sum {
             Type::Decimal { scale, .. } => (Type::Decimal { precision: 38, scale }, Some(scale)),
             _ => (Type::Decimal { precision: 38, scale: 0 }, Some(0)),
         };
-        let parser = table.format.rules().map(|rules| Parser::new(&rules.spelling, self.column, None));
+        let parser = table.formats.own.rules().map(|rules| rules.of_column(self.column, None).parser);
         if parser.and_then(|parser| claim.read(parser, &kind)).is_some_and(|claimed| claimed.agrees_with(self.total)) {
             return Ok(());
         }
@@ -158,12 +154,12 @@ impl Sum {
             None => found.extend(self.total.float.to_string().bytes()),
         }
         let name = printable(&table.columns[self.column].name);
-        let may_round = matches!(self.kind, Type::Decimal { .. }) && !table.text.promises.requires(Promise::Scale);
-        let rounding = if may_round { "If the column rounds their values, widen its scale. " } else { "" };
-        Err(Error::data(format!(
-            "its trailer gives {} as the sum of {name}, but the rows add up to {}. {rounding}{CURE}",
-            shown(claim.text),
-            String::from_utf8_lossy(&found)
-        )))
+        let may_round = matches!(self.kind, Type::Decimal { .. }) && !table.options.promises.requires(Promise::Scale);
+        let found = String::from_utf8_lossy(&found);
+        let cause =
+            format!("its trailer gives {} as the sum of {name}, but the rows add up to {found}", shown(claim.text));
+        let breach = Breach::new(&TRAILER_SUM, cause);
+        Err(if may_round { breach.remark("If the column rounds their values, widen its scale.") } else { breach }
+            .into())
     }
 }

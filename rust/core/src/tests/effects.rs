@@ -10,17 +10,17 @@ const WIDTH: usize = 20;
 
 /// Values for a property, and files on which each must show. In a file, `|` stands for the separator and `⏎` for the
 /// record end. `¶` ends a record with nothing.
-struct Witness {
-    values: &'static [&'static str],
+pub struct Witness {
+    pub values: &'static [&'static str],
     texts: &'static [&'static str],
     /// Without these, it has nothing to change.
-    beside: Properties<'static>,
+    pub beside: Properties<'static>,
 }
 
 const ROW: &[&str] = &["a|1||⏎"];
 const FLAG: &[&str] = &["true", "false"];
 
-fn witness(key: &Key) -> Witness {
+pub fn witness(key: &Key) -> Witness {
     let of = |values, texts| Witness { values, texts, beside: &[] };
     let patterned = |values, texts, beside| Witness { values, texts, beside };
     match key.name.trim_start_matches("decant.").trim_start_matches("column.<name>.") {
@@ -54,7 +54,8 @@ fn witness(key: &Key) -> Witness {
         "fields.unit" => of(&["bytes"], &["ééé|1||⏎"]),
         "record.length" => of(&["80"], &["a|1||¶b|2||"]),
         "implied.decimals" => of(&["2"], ROW),
-        "sign" => of(&["overpunch"], &["a|1J||⏎"]),
+        "sign" => of(&["overpunch", "leading.overpunch"], &["a|1J||⏎", "a|J1||⏎"]),
+        "usage" => patterned(&["packed", "binary"], &["a|1||¶b|2||"], &[("decant.record.length", "80")]),
         "serialization.null.format" => of(&["a"], ROW),
         "null.values" => of(&["1", "2024-03-05 00:00:00"], &["a|1|2024-03-05 00:00:00|⏎"]),
         "currency" => of(&["$"], &["a|$1||⏎"]),
@@ -147,7 +148,7 @@ fn a_property_changes_something_or_is_refused() {
             let is_for_writing = key.name == "decant.compression" || key.name == "decant.password.alias";
             if !(columns.iter().any(shows)
                 || is_excused(plain.properties.format, key, value)
-                || is_for_writing && !plain.properties.dialect.is_writable)
+                || is_for_writing && plain.properties.dialect.output.is_none())
             {
                 ignored.push(format!("{}={value} in {:?} {:?}", key.name, home.format, home.own));
             }

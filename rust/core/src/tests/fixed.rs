@@ -122,7 +122,7 @@ fn a_record_of_another_length_names_the_cure() {
 #[test]
 fn lines_are_not_read_as_records_without_ends() {
     let of_length = |length| [("decant.format", "fixed"), ("decant.fields", "2"), ("decant.record.length", length)];
-    assert_fails(read("v STRING", &of_length("2"), "ab\ncd\n"), &["Remove decant.record.length"]);
+    assert_fails(read("v STRING", &of_length("2"), "ab\ncd\n"), &["unset decant.record.length"]);
     assert_rows(read("v STRING", &of_length("3"), "ab\ncd\n"), &["ab", "cd"]);
     assert_rows(read("v STRING", &of_length("2"), "abcd\n"), &["ab", "cd"]);
 }

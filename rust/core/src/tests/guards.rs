@@ -198,18 +198,3 @@ fn polybase_doubts_quotes_that_nothing_calls_for() {
     assert_rows(everywhere(COLUMNS, &[polybase, ("quoteChar", "")], "1|\"Big\"\n"), &["1|\"Big\""]);
     assert_rows(everywhere(COLUMNS, &[polybase], "1|\"a|b\"\n2|\"\"\n"), &["1|a|b", "2|"]);
 }
-
-#[test]
-fn the_first_cure_offered_is_one_that_loses_nothing() {
-    let first_cure = |properties, text: &[u8]| {
-        let message = read(ORDERS, properties, text).unwrap_err().to_string();
-        let cures =
-            ["decant.ragged", "skip.footer", "skip.header", "quoteChar", "escapeChar", "line.delim", "windows-1252"];
-        cures.into_iter().filter_map(|cure| Some((message.find(cure)?, cure))).min().map(|(_, cure)| cure)
-    };
-    assert_eq!(first_cure(&[], b"1,a,1\n2,\"b,2\n3,c\",3,4\n"), Some("quoteChar"));
-    assert_eq!(first_cure(&[], b"1,a,1\n2,b\\,c,2\n3,c,3\n"), Some("escapeChar"));
-    assert_eq!(first_cure(&[], b"1,a,1\r\n2,b\nc,2\r\n3,c,3\r\n"), Some("line.delim"));
-    assert_eq!(first_cure(&[], b"id,v,amount\nno.,text,EUR\n1,a,1\n"), Some("skip.header"));
-    assert_eq!(first_cure(&[], b"1,a,1\nTRAILER,1\n"), Some("skip.footer"));
-}

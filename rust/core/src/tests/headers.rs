@@ -59,13 +59,13 @@ fn data_that_only_resembles_a_name_is_no_header() {
 fn a_title_that_could_be_a_row_is_not_dropped() {
     assert_fails(
         read("name STRING, city STRING", &[], "Ann,\nname,city\nBob,Rome\n"),
-        &["'Ann,'", "skip.header.line.count to 2"],
+        &["'Ann,'", "('skip.header.line.count'='2')"],
     );
 }
 
 #[test]
 fn a_value_behind_a_spare_separator_is_not_lost() {
-    assert_fails(read(COLUMNS, &[], "1,a,\n2,b,lost\n3,c,\n"), &["line 2", "decant.ragged"]);
+    assert_fails(read(COLUMNS, &[], "1,a,\n2,b,lost\n3,c,\n"), &["line 2", "[wrong-width]"]);
     assert_fails(read("id INT, v STRING, w STRING", &[], "id,v,\n1,a,lost\n"), &["line 2"]);
 }
 
@@ -84,7 +84,7 @@ fn messages_name_the_line_and_the_likeliest_cure() {
     let rows = "1,\"a\r\nb\"\r\n".repeat(50);
     assert_fails(
         read(COLUMNS, &[], format!("{rows}n/a,x\n3,c\n")),
-        &["line 101, column id", "'n/a'", "serialization.null.format"],
+        &["line 101, column id", "'n/a'", "decant.null.values"],
     );
     assert_fails(read(COLUMNS, &[], format!("{rows}Total 50\n")), &["line 101", "skip.footer.line.count"]);
     assert_fails(read(COLUMNS, &[("line.delim", "~")], "1,a~2,b~x,c~4,d~"), &["line 3"]);
@@ -119,10 +119,7 @@ fn sqlcmd_output_is_checked_against_its_trailer() {
     let text = "Changed database context to 'x'.\r\nid |v  \r\n---|---\r\n  1|a  \r\nid |v  \r\n---|---\r\n  2|b  \r\n";
     assert_rows(read(COLUMNS, &sqlcmd, text), ROWS);
     assert_rows(read(COLUMNS, &sqlcmd, format!("{text}\r\n(2 row(s) affected)\r\n")), ROWS);
-    assert_fails(
-        read(COLUMNS, &sqlcmd, format!("{text}\r\n(1 row affected)\r\n")),
-        &["reports 1 rows", "2 rows were read"],
-    );
+    assert_fails(read(COLUMNS, &sqlcmd, format!("{text}\r\n(1 row affected)\r\n")), &["reports 1 rows", "2 were read"]);
     assert_rows(read(COLUMNS, &sqlcmd, "x,y\r\n-,-\r\n\r\n(0 rows affected)\r\n"), &[]);
     let timed = "v\n-\na\n\n(5 rows affected)\n\nCompletion time: x\n";
     assert_fails(read("v STRING", &sqlcmd, timed), &["line 5", "skip.footer.line.count"]);

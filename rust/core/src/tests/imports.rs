@@ -112,3 +112,15 @@ fn no_code_asks_which_dialect_it_has() {
         );
     }
 }
+
+/// The list of formats and the catalog must name them, and the walk must know a workbook.
+#[test]
+fn only_their_own_folders_know_of_sheets_and_hives_text() {
+    let homes = ["format::sheet", "format::hive", "format::list", "property::", "wrapping::"];
+    for (module, code) in ["core", "cli", "jni"].into_iter().flat_map(sources) {
+        let path = module.join("::") + "::";
+        let asks =
+            ["HiveText", "Sheets", "Form::", "wrapping::cells", "Lenient"].iter().any(|name| code.contains(name));
+        assert!(!asks || homes.iter().any(|home| path.starts_with(home)), "{path}");
+    }
+}

@@ -3,7 +3,7 @@
 use super::guards::{everywhere, in_archives};
 use super::*;
 use crate::export::Writer;
-use crate::property::in_ascii;
+use crate::sql::in_ascii;
 
 const COLUMNS: &str = "id INT, v STRING";
 const TEXTS: &str = "x STRING, y STRING";
@@ -145,7 +145,7 @@ fn one_message_has_all_of_a_headers_changes() {
     let words = [
         "customer and tax",
         "'Customer Name', 'lat', 'VAT' and 'lon'",
-        "decant.column.customer.aliases to 'Customer Name'",
+        "'decant.column.customer.aliases'='Customer Name'",
     ];
     for properties in [&[][..], &[("decant.require", "header")]] {
         assert_fails(read(columns, properties, text), &words);

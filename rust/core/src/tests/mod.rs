@@ -1,5 +1,6 @@
 //! Tests of the whole pipeline. They live inside the crate so that they get its tiny window.
 
+mod checks;
 mod containers;
 mod decoders;
 mod effects;
@@ -10,8 +11,10 @@ mod guards;
 mod headers;
 mod imports;
 mod losses;
+mod packed;
 mod properties;
 mod round_trip;
+mod sheets;
 mod splits;
 mod values;
 
@@ -41,6 +44,7 @@ impl Charsets for Latin1 {
             "latin1" => {
                 Some(HostCharset { canonical_name: "ISO-8859-1".into(), table: Some(('\0'..='\u{ff}').collect()) })
             }
+            "windows-1252" => self.find("latin1")?,
             "ebcdic" => Some(HostCharset { canonical_name: "IBM037".into(), table: Some(ebcdic()) }),
             _ => None,
         })

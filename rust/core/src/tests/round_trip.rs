@@ -164,7 +164,12 @@ pub fn write_random_rows(
         }
     }
     let view = batch.view(&[]);
-    let loses_empty_rows = table.properties.dialect.may_lose_empty_rows
+    let loses_empty_rows = table
+        .properties
+        .dialect
+        .output
+        .as_ref()
+        .is_some_and(|output| output.recipient == crate::property::Recipient::Person)
         && table.properties.text_of("serialization.null.format") == Some("")
         && table.columns.len() > 1;
     let values = (0..rows).map(|row| query.printed_row(&view, row));

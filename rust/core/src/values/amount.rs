@@ -2,10 +2,11 @@
 
 use super::number::NumberFlaw;
 use super::spaces::trim_spaces;
+use crate::property::catalog::Sign;
 
 const NO_BREAK_SPACES: [&str; 2] = ["\u{a0}", "\u{202f}"];
 const MINUS: &str = "\u{2212}";
-/// The last digit of a zoned number from 0 to 9, with a plus and then with a minus.
+/// The digit of a zoned number that carries its sign, from 0 to 9, with a plus and then with a minus.
 pub const OVERPUNCHED: [&[u8; 10]; 2] = [b"{ABCDEFGHI", b"}JKLMNOPQR"];
 
 /// `($3.00)`, `3.00- USD` and `- $3.00` all give `-3.00`. A second sign or currency stays, and makes it no number.
@@ -46,17 +47,24 @@ fn strip_sign(text: &[u8]) -> Option<(bool, &[u8])> {
     }
 }
 
-/// `0123N` gives `-01235`. A plain last digit is positive.
-pub fn without_overpunch(text: &[u8]) -> Vec<u8> {
-    let punched = text.split_last().and_then(|(last, digits)| {
-        let (is_minus, digit) = OVERPUNCHED
-            .as_slice()
-            .iter()
-            .enumerate()
-            .find_map(|(sign, marks)| Some((sign == 1, marks.iter().position(|mark| mark == last)?)))?;
-        Some([if is_minus { b"-" } else { b"+" }, digits, &[b'0' + digit as u8]].concat())
-    });
-    punched.unwrap_or_else(|| text.into())
+/// The place of the digit that carries the sign.
+pub fn punched_place(text: &[u8], sign: Sign) -> Option<usize> {
+    match sign {
+        Sign::Separate => None,
+        Sign::Overpunch => text.len().checked_sub(1),
+        Sign::LeadingOverpunch => (!text.is_empty()).then_some(0),
+    }
+}
+
+/// `0123N` gives `-01235`. A plain digit in the sign's place is positive.
+pub fn without_overpunch(text: &[u8], sign: Sign) -> Vec<u8> {
+    let Some(place) = punched_place(text, sign) else { return text.into() };
+    for (marks, sign) in OVERPUNCHED.iter().zip([b"+", b"-"]) {
+        if let Some(digit) = marks.iter().position(|mark| *mark == text[place]) {
+            return [sign, &text[..place], &[b'0' + digit as u8], &text[place + 1..]].concat();
+        }
+    }
+    text.into()
 }
 
 /// `0012345` with 2 gives `0012345e-2`.

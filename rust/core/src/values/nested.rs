@@ -6,8 +6,9 @@
 use super::braces::{self, Braces, Item};
 use super::flaw::Flaw;
 use super::parser::Parser;
-use super::{lenient, scalar};
+use super::scalar;
 use crate::batch::{Cell, Store};
+use crate::check::list::BAD_NESTING;
 use crate::schema::Type;
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
@@ -16,24 +17,12 @@ use std::hash::BuildHasher;
 /// Up to this many keys, comparing each with the others is faster than hashing them.
 const FEW_KEYS: usize = 8;
 
-const NO_BRACED_ARRAY: Flaw = Flaw::Structure(
-    "Give the column one ARRAY for each level of braces, or make it STRING. If the braces are data, set collection.delim",
-);
+const NO_BRACED_ARRAY: Flaw = Flaw::Other(&BAD_NESTING, "its braces do not match its type");
 
-/// Reads a whole field of any type. Only a nested value, or any that is read leniently, still has its escapes.
-pub fn read_value(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
+/// Reads an ARRAY, MAP, STRUCT or UNIONTYPE that still has its escapes.
+pub fn read(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
     let mut splitter = Splitter { parser, store };
-    if parser.is_null_value(text) {
-        Ok(None)
-    } else if parser.spelling.is_lenient {
-        splitter.item(kind, text, 0)
-    } else if kind.is_nested() && parser.spelling.has_braced_arrays {
-        splitter.of_postgres(kind, text)
-    } else if kind.is_nested() {
-        splitter.nested(kind, text, 0)
-    } else {
-        scalar::read(parser, kind, text, store)
-    }
+    if parser.spelling.has_braced_arrays { splitter.of_postgres(kind, text) } else { splitter.nested(kind, text, 0) }
 }
 
 struct Splitter<'a, 's> {
@@ -78,23 +67,14 @@ impl Splitter<'_, '_> {
         &mut self.store.overflow.tape
     }
 
-    /// Where Hive would drop an item in silence, the strict reading finds a flaw.
-    fn unless_lenient(&self, cure: &'static str) -> Result<(), Flaw> {
-        if self.parser.spelling.is_lenient { Ok(()) } else { Err(Flaw::Structure(cure)) }
-    }
-
     fn item(&mut self, kind: &Type, text: &[u8], level: usize) -> Result<Cell, Flaw> {
         let parser = self.parser;
         if text == parser.spelling.null {
             Ok(None)
         } else if kind.is_nested() {
             self.nested(kind, text, level)
-        } else if parser.spelling.is_lenient {
-            lenient::read(parser, kind, text, self.store)
-                .map_err(|flaw| if level > 0 { Flaw::in_item(kind, text, flaw) } else { flaw })
         } else {
-            let read = scalar::read(parser, kind, &parser.unescape(text, |byte| byte), self.store);
-            read.map_err(|flaw| Flaw::in_item(kind, text, flaw))
+            parser.grammar.item(parser, kind, text, self.store).map_err(|flaw| Flaw::in_item(kind, text, flaw))
         }
     }
 
@@ -118,7 +98,7 @@ impl Splitter<'_, '_> {
     #[inline(always)]
     fn check_room(&mut self) -> Result<(), Flaw> {
         let is_full = self.tape().len() > self.parser.spelling.most_tape_cells;
-        if is_full { Err(Flaw::Structure("It has too many items")) } else { Ok(()) }
+        if is_full { Err(Flaw::Other(&BAD_NESTING, "it has too many items")) } else { Ok(()) }
     }
 
     /// Puts an item on the tape. Without text it is NULL.
@@ -171,7 +151,7 @@ impl Splitter<'_, '_> {
             }
             (Type::Array(_), Some(_)) if !is_split => Err(NO_BRACED_ARRAY),
             (Type::Struct(_), _) if !is_split && matches!(text, [b'(', .., b')']) => {
-                Err(Flaw::Structure("It is a composite value. Export its fields one by one, or make the column STRING"))
+                Err(Flaw::Other(&BAD_NESTING, "it is a composite value, whose fields must be exported one by one"))
             }
             _ => self.nested(kind, text, 0),
         }
@@ -227,12 +207,12 @@ impl Splitter<'_, '_> {
             let (key, value) = split_once(self.parser, entry, level + 1);
             let key = self.push(key_kind, Some(key), level + 2)?;
             if !key.is_some_and(|key| keys.insert(key_kind, key, self.store)) {
-                self.unless_lenient("A key is NULL or repeated. Check collection.delim and mapkey.delim")?;
+                self.parser.grammar.misshapen("a key is NULL or repeated")?;
                 self.tape().truncate(entry_at);
                 continue;
             }
             if value.is_none() {
-                self.unless_lenient("An entry has no value. Set mapkey.delim and collection.delim")?;
+                self.parser.grammar.misshapen("an entry has no value")?;
             }
             self.push(value_kind, value, level + 2)?;
             self.tape()[size_at] += 1;
@@ -243,9 +223,7 @@ impl Splitter<'_, '_> {
     fn structure(&mut self, fields: &[(String, Type)], text: &[u8], level: usize) -> Result<(), Flaw> {
         let spelling = self.parser.spelling;
         if !spelling.is_ragged && items(self.parser, text, level).count().max(1) != fields.len() {
-            self.unless_lenient(
-                "It has another number of fields. Set collection.delim, or decant.ragged to pad and cut",
-            )?;
+            self.parser.grammar.misshapen("it has another number of fields")?;
         }
         let mut rest = Some(text);
         for (at, (_, kind)) in fields.iter().enumerate() {
@@ -264,8 +242,10 @@ impl Splitter<'_, '_> {
     fn union(&mut self, choices: &[Type], text: &[u8], level: usize) -> Result<Cell, Flaw> {
         let start = self.tape().len();
         let (tag, value) = split_once(self.parser, text, level);
-        let (Some(tag), Some(_)) = (lenient::integer(tag, (0, choices.len() as i64 - 1)), value) else {
-            return self.unless_lenient("It must start with a tag and collection.delim").map(|()| None);
+        let tag = self.parser.grammar.item(self.parser, &Type::TinyInt, tag, self.store).ok().flatten();
+        let tag = tag.map(|[tag, _]| tag).filter(|tag| (0..choices.len() as i64).contains(tag));
+        let (Some(tag), Some(_)) = (tag, value) else {
+            return self.parser.grammar.misshapen("it does not start with a tag").map(|()| None);
         };
         self.tape().push(tag);
         self.push(&choices[tag as usize], value, level + 1)?;

@@ -12,6 +12,17 @@ pub struct Marks {
 
 impl Marks {
     pub const PLAIN: Self = Self { decimal: '.', group: None };
+
+    /// The likeliest first.
+    pub const USUAL: [Self; 7] = [
+        Self::PLAIN,
+        Self { decimal: ',', group: None },
+        Self { decimal: '.', group: Some(',') },
+        Self { decimal: ',', group: Some('.') },
+        Self { decimal: ',', group: Some(' ') },
+        Self { decimal: '.', group: Some(' ') },
+        Self { decimal: '.', group: Some('\'') },
+    ];
 }
 
 /// A FLOAT travels as a double, but is rounded and printed as what it is.
@@ -128,6 +139,11 @@ impl<'a> Number<'a> {
         let sign = if self.negative { -1 } else { 1 };
         let append = |value: i64, digit: &u8| value.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'));
         self.whole.iter().try_fold(0, append).filter(|value| (min..=max).contains(value)).ok_or(NumberFlaw::Range)
+    }
+
+    /// How many decimals it is written with.
+    pub fn places(&self) -> u64 {
+        (self.fraction.map_or(0, <[u8]>::len) as i64 - self.exponent.unwrap_or(0)).max(0) as u64
     }
 
     /// Whether a digit other than zero stands beyond the scale.

@@ -1,4 +1,4 @@
-//! All that decides the values of one column, and what the strict and the lenient reading share.
+//! All that decides the values of one column.
 
 use super::flaw::Flaw;
 use super::number::{Marks, Number};
@@ -8,13 +8,28 @@ use super::spaces::is_blank;
 use super::spaces::trim_spaces;
 use super::spelling::{ColumnSpelling, Spelling};
 use crate::batch::{Cell, NARROW_DECIMAL_DIGITS, Store};
+use crate::check::Breach;
+use crate::check::list::ROUNDED;
 use crate::error::shown;
 use crate::property::catalog::Promise;
 use crate::schema::Type;
 use std::borrow::Cow;
 
+/// What texts mean as values. Decant's own grammar is `Strict`, and a format may bring another.
+pub trait Grammar: Send + Sync {
+    /// A whole field of any type, which is no listed NULL.
+    fn field(&self, parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw>;
+
+    /// An item that is not nested itself, with its escapes still in it.
+    fn item(&self, parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw>;
+
+    /// A nested value does not have the shape of its type. `Ok` takes what there is of it.
+    fn misshapen(&self, why: &'static str) -> Result<(), Flaw>;
+}
+
 #[derive(Clone, Copy)]
 pub struct Parser<'a> {
+    pub grammar: &'static dyn Grammar,
     pub spelling: &'a Spelling,
     pub column: &'a ColumnSpelling,
     pub patterns: &'a [Pattern],
@@ -24,9 +39,13 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(spelling: &'a Spelling, column: usize, escape: Option<u8>) -> Self {
+    pub fn new(grammar: &'static dyn Grammar, spelling: &'a Spelling, column: usize, escape: Option<u8>) -> Self {
         let column = &spelling.columns[column];
-        Self { spelling, column, patterns: &column.patterns, marks: spelling.marks, escape }
+        Self { grammar, spelling, column, patterns: &column.patterns, marks: spelling.marks, escape }
+    }
+
+    pub fn read(&self, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
+        if self.is_null_value(text) { Ok(None) } else { self.grammar.field(self, kind, text, store) }
     }
 
     pub fn is_null_value(&self, text: &[u8]) -> bool {
@@ -34,28 +53,24 @@ impl<'a> Parser<'a> {
     }
 
     /// Holds a DECIMAL to the promise that none is rounded.
-    pub(super) fn check_scale(&self, number: &Number, kind: &Type, text: &[u8]) -> Result<(), Flaw> {
+    pub fn check_scale(&self, number: &Number, kind: &Type, text: &[u8]) -> Result<(), Flaw> {
         let promises = &self.spelling.promises;
         match *kind {
             Type::Decimal { scale, .. } if promises.watches(Promise::Scale) && number.is_rounded_at(scale) => promises
-                .broken(Promise::Scale, || format!("{} is rounded to fit {kind}", shown(text)))
+                .report(&ROUNDED, |check| Breach::new(check, format!("{} is rounded to fit {kind}", shown(text))))
                 .map_err(|_| Flaw::Rounded),
             _ => Ok(()),
         }
     }
 
-    /// A STRING, VARCHAR or CHAR.
-    pub(super) fn text(&self, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
+    /// A STRING, VARCHAR or CHAR, cut to its length. True if that has lost more than a CHAR's padding.
+    pub fn text(&self, kind: &Type, text: &[u8], store: &mut Store) -> (Cell, bool) {
         let text = self.with_delims_replaced(text);
-        let (Type::Varchar(most) | Type::Char(most)) = *kind else { return Ok(store.bytes(&text)) };
+        let (Type::Varchar(most) | Type::Char(most)) = *kind else { return (store.bytes(&text), false) };
         let mut character_starts = (0..text.len()).filter(|&at| text[at] & 0xc0 != 0x80);
         let (kept, excess) = text.split_at(character_starts.nth(most).unwrap_or(text.len()));
         let is_padding = matches!(kind, Type::Char(_)) && is_blank(excess);
-        if excess.is_empty() || is_padding || self.spelling.is_lenient {
-            Ok(store.bytes(kept))
-        } else {
-            Err(Flaw::TooLong)
-        }
+        (store.bytes(kept), !excess.is_empty() && !is_padding)
     }
 
     fn with_delims_replaced<'t>(&self, text: &'t [u8]) -> Cow<'t, [u8]> {
@@ -69,7 +84,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The text without its escapes. `meaning` gives what each escaped byte stands for.
-    pub(super) fn unescape<'t>(&self, text: &'t [u8], meaning: fn(u8) -> u8) -> Cow<'t, [u8]> {
+    pub fn unescape<'t>(&self, text: &'t [u8], meaning: fn(u8) -> u8) -> Cow<'t, [u8]> {
         let Some(escape) = self.escape.filter(|escape| text.contains(escape)) else { return text.into() };
         let mut plain = Vec::with_capacity(text.len());
         let mut bytes = text.iter().copied();
@@ -80,7 +95,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-pub(super) fn decimal_cell(unscaled: i128, precision: u8, scale: u8, store: &mut Store) -> Cell {
+pub fn decimal_cell(unscaled: i128, precision: u8, scale: u8, store: &mut Store) -> Cell {
     if precision <= NARROW_DECIMAL_DIGITS {
         Some([unscaled as i64, 0])
     } else {

@@ -18,7 +18,8 @@ use std::borrow::Cow;
 /// Reads text that is free of quotes and escapes.
 pub fn read(parser: &Parser, kind: &Type, text: &[u8], store: &mut Store) -> Result<Cell, Flaw> {
     if kind.is_text() {
-        return parser.text(kind, text, store);
+        let (cell, is_cut) = parser.text(kind, text, store);
+        return if is_cut { Err(Flaw::TooLong) } else { Ok(cell) };
     }
     let is_raw = *kind == Type::Binary && parser.spelling.binary == BinarySpelling::Raw;
     let text = if is_raw { text } else { trim_spaces(text) };
@@ -55,8 +56,8 @@ fn usual_number<'t>(parser: &Parser, text: &'t [u8]) -> Result<Cow<'t, [u8]>, Fl
     if let Some(currencies) = &parser.spelling.currencies {
         text = without_currency(&text, currencies)?.into();
     }
-    if parser.column.sign == Sign::Overpunch {
-        text = without_overpunch(&text).into();
+    if parser.column.sign != Sign::Separate {
+        text = without_overpunch(&text, parser.column.sign).into();
     }
     if let Some(places) = parser.column.implied_decimals {
         text = with_implied_decimals(&text, places)?.into();

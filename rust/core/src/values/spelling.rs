@@ -3,16 +3,15 @@
 use super::calendar::Calendar;
 use super::number::Marks;
 use super::pattern::Pattern;
-use crate::charset::Charset;
+use crate::check::Promises;
 use crate::error::{Error, Result, printable};
 use crate::host::Charsets;
-use crate::promise::Promises;
 use crate::property::catalog::{
     CENTURY_START, COLUMN_FORMAT, COLUMN_NULL_VALUES, CURRENCY, DATE_FORMAT, DECIMAL_MARK, DELIMS_REPLACEMENT,
     GROUP_MARK, IMPLIED_DECIMALS, ITEM_SEPARATOR, KEY_SEPARATOR, LAST_TAKES_REST, LOCALE, MEMORY_LIMIT, NULL,
     NULL_VALUES, RAGGED, SIGN, Sign, TIMESTAMP_FORMATS,
 };
-use crate::property::{BinarySpelling, Characters, Properties, Property};
+use crate::property::{ArraySpelling, BinarySpelling, Characters, Properties, Property};
 use crate::schema::{Column, Type};
 use std::sync::Arc;
 
@@ -24,6 +23,8 @@ const BYTES_FOR_A_TAPE_CELL: u64 = 128;
 
 pub struct Spelling {
     pub null: Vec<u8>,
+    /// `decant.null.values`, which text columns do not follow.
+    pub null_values: Vec<String>,
     pub marks: Marks,
     /// What a number may carry at either end. `None`: nothing, and only a leading minus makes it negative.
     pub currencies: Option<Vec<String>>,
@@ -35,8 +36,6 @@ pub struct Spelling {
     /// An ARRAY is spelt as PostgreSQL does.
     pub has_braced_arrays: bool,
     pub delims_replacement: Option<String>,
-    /// As stock Hive: what cannot be read is NULL.
-    pub is_lenient: bool,
     pub forces_general_path: bool,
     /// A row or a STRUCT may have another number of fields than its type.
     pub is_ragged: bool,
@@ -63,8 +62,7 @@ impl ColumnSpelling {
             None if kind.is_text() => Vec::new(),
             None => properties.get(&NULL_VALUES)?,
         };
-        if properties.dialect.has_zero_dates && kind.is_moment() {
-            let zeros = "0000-00-00 00:00:00.000000";
+        if let Some(zeros) = properties.dialect.values.null_moment.filter(|_| kind.is_moment()) {
             null_values.extend([10, 19].into_iter().chain(21..=zeros.len()).map(|length| zeros[..length].to_owned()));
         }
         let implied_decimals = properties.given_for(&IMPLIED_DECIMALS, name)?.map(|places| places as u8);
@@ -84,21 +82,23 @@ impl ColumnSpelling {
 
     /// Whether its numbers are spelt as a COBOL picture has them.
     pub fn is_zoned(&self) -> bool {
-        self.implied_decimals.is_some() || self.sign == Sign::Overpunch
+        self.implied_decimals.is_some() || self.sign != Sign::Separate
     }
 }
 
 impl Spelling {
+    /// `delimiter` gives the bytes that a property's text stands for.
     pub fn new(
         columns: &[Column],
         properties: &Properties,
-        charset: &Charset,
+        delimiter: &dyn Fn(&str) -> Vec<u8>,
         charsets: &dyn Charsets,
         promises: Promises,
     ) -> Result<Self> {
         let patterns = PatternSource::new(properties, charsets)?;
         Ok(Self {
             null: properties.get(&NULL)?.into(),
+            null_values: properties.get(&NULL_VALUES)?,
             marks: marks(properties)?,
             currencies: properties.given(&CURRENCY)?,
             columns: columns
@@ -106,11 +106,11 @@ impl Spelling {
                 .map(|column| ColumnSpelling::new(column, properties, &patterns))
                 .collect::<Result<_>>()?,
             promises,
-            binary: properties.dialect.binary,
-            nesting: nesting(columns, properties, charset)?,
-            has_braced_arrays: properties.dialect.has_braced_arrays && !properties.is_given(&ITEM_SEPARATOR.key),
+            binary: properties.dialect.values.binary,
+            nesting: nesting(columns, properties, delimiter)?,
+            has_braced_arrays: properties.dialect.values.arrays == ArraySpelling::Braced
+                && !properties.is_given(&ITEM_SEPARATOR.key),
             delims_replacement: properties.given(&DELIMS_REPLACEMENT)?,
-            is_lenient: properties.dialect.lenient_values,
             is_ragged: properties.get(&RAGGED)?,
             last_takes_rest: properties.get(&LAST_TAKES_REST)?,
             forces_general_path: false,
@@ -124,21 +124,10 @@ pub fn most_tape_cells(memory: u64) -> usize {
     (memory / BYTES_FOR_A_TAPE_CELL).min(i32::MAX as u64 / 2) as usize
 }
 
-/// A separator, quote or escape as it stands in decoded text. Stock Hive takes only one byte of it.
-pub fn delimiter(text: &str, charset: &Charset, properties: &Properties) -> Vec<u8> {
-    if !properties.dialect.byte_delimiters {
-        return charset.delimiter(text);
-    }
-    match text.parse::<i8>() {
-        Ok(number) => vec![number as u8],
-        Err(_) => text.chars().take(1).map(|first| first as u8).collect(),
-    }
-}
-
-fn nesting(columns: &[Column], properties: &Properties, charset: &Charset) -> Result<Vec<Vec<u8>>> {
+fn nesting(columns: &[Column], properties: &Properties, delimiter: &dyn Fn(&str) -> Vec<u8>) -> Result<Vec<Vec<u8>>> {
     let mut nesting = Vec::new();
     for property in [&ITEM_SEPARATOR, &KEY_SEPARATOR] {
-        let separator = delimiter(&properties.get(property)?, charset, properties);
+        let separator = delimiter(&properties.get(property)?);
         if separator.is_empty() {
             return Err(properties.refuse(&property.key, "give at least one character"));
         }

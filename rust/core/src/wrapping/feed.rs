@@ -4,10 +4,11 @@
 //! each piece of the file, so the JVM only ever sees its own thread. Dropping the feed ends the thread.
 
 use super::input::{Buffered, IN_SEQUENCE};
+use super::level::{self, Scope};
 use super::member::{Content, Member, Members, Next};
 use super::options::Unwrapping;
 use super::row::Wrapping;
-use super::walk::{self, Scope, Walk};
+use super::walk::Walk;
 use crate::budget::Reservation;
 use crate::error::{Error, Result};
 use crate::host::{Source, Stream, fill};
@@ -314,7 +315,7 @@ impl Packer<'_> {
     }
 }
 
-impl walk::Receiver for Packer<'_> {
+impl level::Receiver for Packer<'_> {
     fn wants(&mut self, member: &Member) -> Result<bool> {
         let (Some(are_wanted), Some(path)) = (&self.are_wanted, &member.path) else { return Ok(true) };
         self.to_caller.send(Message::AskIfWanted { path: path.clone() }).map_err(|_| closed())?;

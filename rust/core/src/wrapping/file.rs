@@ -1,11 +1,12 @@
 //! The members of one file, or of the extent of it that a task reads.
 
 use super::feed::Feed;
+use super::level::Scope;
 use super::member::{Content, Member, Members, Next};
 use super::options::Unwrapping;
 use super::row::{Action, Cutting, Filter};
 use super::survey::outermost_wrapping;
-use super::walk::{Scope, refuse_empty_archive};
+use super::walk::refuse_empty_archive;
 use crate::error::{Error, Result};
 use crate::host::{SharedSource, Source, Stream};
 use serde::{Deserialize, Serialize};

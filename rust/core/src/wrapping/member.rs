@@ -11,18 +11,21 @@ pub struct Member {
     pub path: Option<String>,
     /// The names of its wrappings, outermost first.
     pub layers: Vec<&'static str>,
+    pub form: Form,
 }
 
-/// The layer around a member that is a sheet.
-pub(super) const WORKBOOK: &str = "workbook";
+/// What a member's content is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// The bytes that its sender stored.
+    Bytes,
+    /// A sheet, as the stream that `cells` describes.
+    Cells,
+}
 
 impl Member {
-    pub fn is_sheet(&self) -> bool {
-        self.layers.last() == Some(&WORKBOOK)
-    }
-
     pub fn of_file(path: &str) -> Self {
-        Self { file: path.into(), path: None, layers: Vec::new() }
+        Self { file: path.into(), path: None, layers: Vec::new(), form: Form::Bytes }
     }
 }
 

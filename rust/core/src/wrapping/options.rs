@@ -7,8 +7,8 @@ use super::row::{Entry, Sheet};
 use super::select::Selection;
 use crate::charset::{Charset, NameCharset};
 use crate::error::Result;
+use crate::property::Properties;
 use crate::property::catalog::{FILES, MEMBERS};
-use crate::property::{FormatName, Properties};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Unwrapping {
         let files = properties.given(&FILES)?.map(|globs| Selection::new(&globs)).transpose();
         Ok(Self {
             files: files.map_err(|why| properties.refuse(&FILES.key, why))?,
-            reads_workbooks: matches!(properties.format, FormatName::Delimited | FormatName::HiveText),
+            reads_workbooks: false,
             members: members.map_err(|why| properties.refuse(&MEMBERS.key, why))?,
             limits: Limits::new(properties)?,
             purpose: Purpose::Rows,

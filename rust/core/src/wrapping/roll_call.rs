@@ -3,7 +3,11 @@
 use super::never_data::is_by_product;
 use super::options::Verdict;
 use super::row::{Allowance, Entry};
+use super::select::glob_of;
 use crate::budget::Reservation;
+use crate::check::Breach;
+use crate::check::cures::PICK_MEMBER;
+use crate::check::list::{HARD_LINK, NAME_TWICE, ONLY_SKIPPED_BYTES};
 use crate::error::{Error, Result, shown};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -30,7 +34,7 @@ impl RollCall {
             if entry.size > 0 {
                 let first =
                     if is_by_product(&entry.name) { &mut self.first_by_product } else { &mut self.first_doubtful };
-                first.get_or_insert_with(|| shown(&entry.name));
+                first.get_or_insert_with(|| entry.name.clone());
             }
             return Ok(true);
         }
@@ -43,10 +47,13 @@ impl RollCall {
     /// A zip of `.export/` or of `license.txt` would be an empty table. Look-alike: an empty `a.csv` with its checksum.
     pub fn refuse_only_skipped_bytes(&self) -> Result<()> {
         match self.first_doubtful.as_ref().or(self.first_by_product.as_ref().filter(|_| self.digests.is_empty())) {
-            Some(name) if !self.has_visible_bytes => Err(Error::data(format!(
-                "it holds bytes only under names that are taken for no data, such as {name}. To read those, name them \
-                 or their folder in decant.members"
-            ))),
+            Some(name) if !self.has_visible_bytes => {
+                let cause =
+                    format!("it holds bytes only under names that are taken for no data, such as {}", shown(name));
+                Err(Breach::new(&ONLY_SKIPPED_BYTES, cause)
+                    .offer_each(&PICK_MEMBER, [[shown(name), glob_of(name)]])
+                    .into())
+            }
             _ => Ok(()),
         }
     }
@@ -54,16 +61,12 @@ impl RollCall {
 
 /// `tar -u` appends a file's new version and keeps the old one. Which of them was meant, nobody can tell.
 pub fn name_occurs_twice() -> Error {
-    Error::data(
-        "its name occurs twice in the archive, as after tar -u, so its rows could come twice. Unpack it and repack it",
-    )
+    Breach::new(&NAME_TWICE, "its name occurs twice in the archive, as after tar -u, so its rows could come twice")
+        .into()
 }
 
 /// To its sender a hard link is a file like any other, but the archive has its bytes only under the other name.
-pub fn hard_link(target: &str, target_verdict: Verdict) -> Error {
-    let cure = match target_verdict {
-        Verdict::Selected => "Pick only that with decant.members to get its rows once",
-        _ => "Pick that in its place with decant.members",
-    };
-    Error::data(format!("it is a hard link to {}. {cure}, or repack with tar --hard-dereference", shown(target)))
+pub fn hard_link(target: &str) -> Error {
+    let breach = Breach::new(&HARD_LINK, format!("it is a hard link to {}", shown(target)));
+    breach.offer_each(&PICK_MEMBER, [[shown(target), glob_of(target)]]).into()
 }

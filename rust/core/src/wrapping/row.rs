@@ -23,7 +23,7 @@ pub enum Bid {
     /// By first bytes that no text has.
     Signature(fn(&[u8]) -> bool),
     /// By looking further, or at the name in lower case, since its first bytes could be anything's.
-    Trial(fn(&mut Input, &str) -> io::Result<bool>),
+    Probe(fn(&mut Input, &str) -> io::Result<bool>),
 }
 
 pub enum Action {
@@ -136,8 +136,8 @@ pub trait Visitor {
 
     fn wants_sheet(&mut self, sheet: &Sheet) -> Result<bool>;
 
-    /// Takes the text of the sheet that it wanted.
-    fn take_sheet(&mut self, text: &mut dyn Read) -> Result<()>;
+    /// Takes the cells of the sheet that it wanted.
+    fn take_sheet(&mut self, cells: &mut dyn Read) -> Result<()>;
 }
 
 #[derive(Default)]

@@ -1,8 +1,8 @@
 //! The globs of `decant.members`.
 
+use super::list::without_filter_suffix;
 use super::member::base_name;
 use super::never_data::is_never_data;
-use super::table::without_filter_suffix;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
@@ -48,6 +48,11 @@ impl Selection {
             })
         })
     }
+}
+
+/// The glob that matches just this path.
+pub fn glob_of(path: &str) -> String {
+    globset::escape(path).replace(',', "[,]")
 }
 
 /// A comma inside `[]` or `{}` belongs to its glob.

@@ -2,8 +2,8 @@
 
 use super::input::{HEAD, Input};
 use super::kinds::zip::ZIP;
+use super::list::{without_filter_suffix, wrappings};
 use super::row::{Action, Bid, Wrapping};
-use super::table::{without_filter_suffix, wrappings};
 use crate::charset::Unicode;
 use std::io;
 
@@ -21,7 +21,7 @@ pub fn sniff(input: &mut Input, name: &str) -> io::Result<Sniffed> {
     for wrapping in wrappings() {
         let claims_it = match wrapping.bid {
             Bid::Signature(starts) => starts(input.peek(HEAD)?),
-            Bid::Trial(tries) => tries(input, &name)?,
+            Bid::Probe(tries) => tries(input, &name)?,
         };
         if claims_it {
             return Ok(Sniffed::Wrapped(wrapping));

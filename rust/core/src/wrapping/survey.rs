@@ -1,5 +1,6 @@
 //! Looks at a file's head and directory to find where it can be cut.
 
+use super::entries::Recursion;
 use super::input::{HEAD, Lookahead, ReadSeek, Watched, seekable};
 use super::kinds::{tar, zip};
 use super::member::ContentReader;
@@ -82,7 +83,8 @@ pub fn survey(source: &SharedSource, path: &str, options: &Unwrapping, large: u6
         return Ok(Anatomy::Solid);
     }
     let heed_cancel = || source.clone().heed_cancel();
-    let allowance = Walk::new(options, &heed_cancel).allowance(options.limits.memory);
+    let walk = Walk::new(options, &heed_cancel);
+    let allowance = walk.allowance(options.limits.memory);
     let mut own_source = source.clone();
     let wrapping = outermost_wrapping(&mut own_source, path)?;
     let mut file = seekable(&mut own_source);

@@ -1,7 +1,9 @@
 //! Recognises text that is a document and no table. Cut at its commas, it would give rows of strings without an error.
 
-use crate::error::Error;
-use crate::text::Excerpt;
+use crate::check::Breach;
+use crate::check::list::DOCUMENT;
+use crate::error::{Error, ErrorKind};
+use crate::record::Excerpt;
 
 /// A value that closes later than this is taken for a document, without a look at what follows it.
 const LONGEST_FIELD: usize = 1 << 20;
@@ -9,7 +11,7 @@ const LONGEST_FIELD: usize = 1 << 20;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Document {
     Json,
-    /// JSON that closes at the end of the first line, with more lines below it.
+    /// JSON that closes at the end of the first line, and is an object or has more lines below it.
     JsonLines,
     Xml,
     Html,
@@ -36,7 +38,9 @@ impl Document {
             Self::Xml => ("an XML document", "Export it as delimited text"),
             Self::Html => ("an HTML page", "If it was downloaded, it may be the page of an error. Fetch it again"),
         };
-        Error::foreign(what, &format!("{cure}, or leave it out with decant.files or decant.members"))
+        let mut error = Error::from(Breach::new(&DOCUMENT, Error::foreign(what, cure).cause()));
+        error.kind = ErrorKind::Foreign;
+        error
     }
 }
 
@@ -59,7 +63,7 @@ fn json(text: Excerpt) -> Result<Option<Document>, Undecided> {
     Ok(match after_value(line).map(<[u8]>::trim_ascii) {
         _ if !opens_like_json => None,
         Some([_, ..]) => None,
-        Some([]) if !below.trim_ascii().is_empty() => Some(Document::JsonLines),
+        Some([]) if line[0] == b'{' || !below.trim_ascii().is_empty() => Some(Document::JsonLines),
         _ => Some(Document::Json),
     })
 }

@@ -1,185 +1,89 @@
-//! The delimited format as `scan` sees it.
+//! Lays out one member of delimited text, and gives it the rules that are this format's own.
 
-use super::advice::{Above, BadRow};
-use super::later_headers::LaterHeaders;
-use super::mapping::Mapping;
+use super::advice::BadRow;
+use super::guards::Guards;
 use super::options::Delimited;
 use super::quoting::Quoting;
-use super::record_guards::Guards;
-use super::search::{Found, Halt, search};
-use super::sort::{Sorter, Unsorted};
-use crate::batch::Sink;
+use super::search::{Halt, Separated, search};
+use super::separator_line::separator_line;
 use crate::charset::Charset;
-use crate::error::{Result, shown};
-use crate::format::fields::{FieldReader, FieldRules, check, fill};
-use crate::format::layout::{Cuts, Edge, Explanation, Format, Heading, Layout, Sorted};
-use crate::format::problems::{Problem, Problems};
-use crate::format::rows::Rows;
-use crate::property::catalog::{HeaderMode, Promise};
-use crate::text::{Block, Excerpt, Framing, Index, Record, Refusal};
-use crate::values::is_blank;
-use std::borrow::Cow;
-use std::sync::Arc;
+use crate::format::header::{Mapped, MappedLayout, RecordRules, map_fields};
+use crate::format::layout::Explanation;
+use crate::format::seam::LaidOut;
+use crate::property::QuoteHabit;
+use crate::record::{Block, Excerpt, Record, Refusal, Syntax};
 
-impl Format for Delimited {
-    fn lay_out(self: Arc<Self>, head: Excerpt, charset: &Charset) -> Result<Option<Box<dyn Layout>>> {
-        match search(&self, head) {
-            Ok(found) => Ok(Some(Box::new(MemberLayout::new(self.clone(), found, charset)))),
-            Err(Halt::NeedsMore(needs)) => self.text.check_held(head.bytes.len() + needs.0, "header").map(|()| None),
-            Err(Halt::Refused(error)) => Err(error),
-        }
+pub fn lay_out(table: &Delimited, text: Excerpt, charset: &Charset) -> LaidOut {
+    let Separated { head, separator_line } = match search(table, text) {
+        Ok(separated) => separated,
+        Err(Halt::NeedsMore(needs)) => return needs.ask(&table.columns, text),
+        Err(Halt::Refused(error)) => return Err(error),
+    };
+    let member = Mapped::new(&table.columns, &head, map_fields(&table.columns, &head)?);
+    let block = head.block();
+    let doubts_needless_quotes = table.quote.is_none() && table.columns.rules.dialect.quotes == QuoteHabit::OnRequest;
+    let rules = QuoteRules {
+        syntax: head.syntax().clone(),
+        doubts_quotes: table.quote.is_none(),
+        quoting: doubts_needless_quotes.then(|| Quoting::new(&table.columns.rules, head.syntax())),
+        has_separator_line: separator_line > 0,
+        ends_in_crlf: memchr::memmem::find(&block.text[..block.index.consumed], b"\r\n").is_some(),
+    };
+    for &dropped in block.index.records.iter().take(head.first_data) {
+        rules.check_dropped(&member, block, dropped).map_err(|refusal| refusal.error)?;
     }
-
-    /// A count of rows is checked against all of them, so one reader must see them.
-    fn cuts(&self) -> Cuts {
-        if self.rules.dialect.row_count_trailer { Cuts::Never } else { Cuts::Anywhere }
-    }
-
-    fn rules(&self) -> Option<&FieldRules> {
-        Some(&self.rules)
-    }
-
-    fn has_headings(&self) -> bool {
-        self.header_mode == HeaderMode::Auto
-    }
-
-    fn quote(&self) -> Option<&[u8]> {
-        Some(self.quote.as_deref().unwrap_or(b"\"")).filter(|quote| !quote.is_empty())
-    }
+    Ok(Some(Box::new(MappedLayout::new(member, &head, separator_line, rules, Some(charset))?)))
 }
 
-/// What the head has settled, which stays as it is while the member is read.
-struct Settled {
-    table: Arc<Delimited>,
-    framing: Framing,
-    mapping: Mapping,
+struct QuoteRules {
+    syntax: Syntax,
+    doubts_quotes: bool,
     quoting: Option<Quoting>,
-    takes_any_bytes: bool,
-    unread_fields: Vec<usize>,
+    has_separator_line: bool,
+    ends_in_crlf: bool,
 }
 
-impl Settled {
-    fn guards(&self) -> Guards<'_> {
+impl QuoteRules {
+    fn guards<'a>(&'a self, member: &'a Mapped) -> Guards<'a> {
         Guards {
-            table: &self.table,
-            syntax: &self.framing.syntax,
-            mapping: &self.mapping,
+            table: &member.table,
+            syntax: &self.syntax,
+            mapping: &member.mapping,
+            doubts_quotes: self.doubts_quotes,
             quoting: self.quoting.as_ref(),
         }
     }
-
-    fn reader(&self, column: usize) -> FieldReader<'_> {
-        self.table.rules.reader(&self.framing.syntax, column)
-    }
-
-    /// A value is lost under a blank label, or where `decant.ragged` cuts a record.
-    fn check_all_fields(&self, block: Block, record: Record) -> Result<()> {
-        let unread = self.unread_fields.iter().copied().chain(self.mapping.width..record.fields as usize);
-        let mut values = unread.filter_map(|field| block.field_if_any(record, field));
-        let Some(lost) = values.find(|value| !is_blank(&self.framing.syntax.text_of(value))) else { return Ok(()) };
-        self.table.text.promises.broken(Promise::AllFields, || format!("no column takes the value {}", shown(lost)))
-    }
 }
 
-struct MemberLayout {
-    settled: Settled,
-    sorter: Sorter,
-    heading: Option<Heading>,
-    above: Above,
-}
-
-impl MemberLayout {
-    fn new(table: Arc<Delimited>, Found { head, mapping, separator_line }: Found, charset: &Charset) -> Self {
-        let block = head.block();
-        let named = head.header.iter().flat_map(|header| header.naming.field_of.keys().copied());
-        let must_agree = table.has_headings() && block.filled().next().is_some();
-        let doubts_quotes = table.rules.dialect.doubts_needless_quotes && table.quote.is_none();
-        Self {
-            sorter: Sorter::new(&head.syntax, LaterHeaders::new(&table, &head, &mapping), separator_line > 0),
-            heading: must_agree.then(|| Heading(named.collect())),
-            above: Above {
-                has_header: head.header.is_some(),
-                records: head.first_data,
-                ends_in_crlf: memchr::memmem::find(&block.text[..block.index.consumed], b"\r\n").is_some(),
-            },
-            settled: Settled {
-                quoting: doubts_quotes.then(|| Quoting::new(&table, &head.syntax)),
-                // Misdeclared text is no text at all, even to Hive.
-                takes_any_bytes: table.text.is_literal && !charset.is_misdeclared(),
-                unread_fields: mapping.unread_fields(),
-                framing: Framing {
-                    records_above: block.filled().take_while(|(number, _)| *number < head.first_data).count() as u64,
-                    has_data: !head.sample.is_empty(),
-                    data_start: separator_line + block.index.start_of(head.first_data),
-                    footer: table.footer(),
-                    syntax: head.syntax.clone(),
-                },
-                mapping,
-                table,
-            },
-        }
-    }
-}
-
-impl Layout for MemberLayout {
-    fn framing(&self) -> &Framing {
-        &self.settled.framing
+impl RecordRules for QuoteRules {
+    fn suspect_starts(&self) -> &[u8] {
+        if self.has_separator_line { b"sS\"" } else { b"" }
     }
 
-    fn heading(&self) -> Option<Heading> {
-        self.heading.clone()
+    fn suspects_all(&self, text: &[u8]) -> bool {
+        self.quoting.is_some() && self.syntax.quote.iter().any(|&byte| memchr::memchr(byte, text).is_some())
     }
 
-    fn sort(&mut self, text: &[u8], index: &mut Index, sorted: &mut Sorted) -> std::result::Result<(), Refusal> {
-        let is_valid = self.settled.takes_any_bytes || simdutf8::basic::from_utf8(text).is_ok();
-        self.sorter.sort(self.settled.guards(), Unsorted { text, index, is_valid }, sorted)?;
-        let Settled { table, unread_fields, .. } = &self.settled;
-        let may_lose_values = table.rules.spelling.is_ragged || !unread_fields.is_empty();
-        if may_lose_values && table.text.promises.watches(Promise::AllFields) {
-            for &record in &sorted.rows {
-                let outcome = self.settled.check_all_fields(Block { text, index }, record);
-                outcome.map_err(|error| Refusal::at(index.span(record).start, error))?;
-            }
-        }
-        Ok(())
+    fn is_repeat(&self, record: &[u8]) -> bool {
+        self.has_separator_line
+            && separator_line(record)
+                .is_some_and(|line| line.length == record.len() && line.separator == self.syntax.separator())
     }
 
-    fn fill(&self, rows: Rows, column: usize, mut sink: Sink, problems: &mut Problems) {
-        let Some(source) = self.settled.mapping.sources[column] else { return sink.lane.fill(None) };
-        fill(self.settled.reader(column), source, rows, sink, problems);
+    fn is_misshapen(&self, member: &Mapped, block: Block, record: Record) -> Result<bool, Refusal> {
+        let guards = self.guards(member);
+        guards.refuse_merged_rows(block, record).map(|()| guards.fault(block, record).is_some())
     }
 
-    fn check(&self, rows: Rows, column: usize, problems: &mut Problems) {
-        let Some(source) = self.settled.mapping.sources[column] else { return };
-        check(self.settled.reader(column), source, rows, problems);
+    fn explain_shape(&self, member: &Mapped, block: Block, record: Record) -> Explanation {
+        BadRow { guards: self.guards(member), member, ends_in_crlf: self.ends_in_crlf, block, record }.explain()
     }
 
-    fn text_of<'t>(&self, block: Block<'t>, record: Record) -> Cow<'t, [u8]> {
-        self.settled.table.text_of(&self.settled.framing.syntax, block, record)
+    fn check_other_record(&self, member: &Mapped, block: Block, record: Record) -> Result<(), Refusal> {
+        self.guards(member).refuse_rows_in_other_record(block, record)
     }
 
-    fn is_no_row(&self, block: Block, record: Record) -> std::result::Result<bool, Refusal> {
-        self.sorter.is_header_copy(self.settled.guards(), block, record)
-    }
-
-    fn check_other_record(&self, block: Block, record: Record) -> std::result::Result<(), Refusal> {
-        self.settled.guards().refuse_rows_in_other_record(block, record)
-    }
-
-    fn check_footer(&self, footer: Block) -> std::result::Result<(), Refusal> {
-        let Settled { table, mapping, framing, .. } = &self.settled;
-        let is_row = |&(_, record): &(usize, Record)| mapping.is_surely_row(table, &framing.syntax, footer, record);
-        if table.text.trailer.is_none()
-            && let Some((_, row)) = footer.filled().find(is_row)
-        {
-            let what = || format!("the footer {} would be a good row", shown(footer.text_of(row)));
-            let noted = table.text.promises.broken(Promise::Footer, what);
-            noted.map_err(|error| Refusal::at(footer.index.span(row).start, error))?;
-        }
-        footer.index.records.iter().try_for_each(|&record| self.settled.guards().refuse_swallowed_rows(footer, record))
-    }
-
-    fn explain(&self, block: Block, record: Record, problem: &Problem, edge: Edge, charset: &Charset) -> Explanation {
-        BadRow { guards: self.settled.guards(), above: &self.above, block, record, edge }.explain(problem, charset)
+    fn check_dropped(&self, member: &Mapped, block: Block, record: Record) -> Result<(), Refusal> {
+        self.guards(member).refuse_swallowed_rows(block, record)
     }
 }

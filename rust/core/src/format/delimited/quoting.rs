@@ -1,8 +1,8 @@
 //! When a text needs quotes. The writer follows this, and the reader knows it.
 
-use super::options::Delimited;
 use crate::charset::UTF8_BOM;
-use crate::text::Syntax;
+use crate::format::fields::FieldRules;
+use crate::record::Syntax;
 use crate::values::is_blank;
 
 pub struct Quoting {
@@ -15,8 +15,8 @@ pub struct Quoting {
 }
 
 impl Quoting {
-    pub fn new(table: &Delimited, syntax: &Syntax) -> Self {
-        let replaced: &[u8] = if table.rules.spelling.delims_replacement.is_some() { b"\x01" } else { b"" };
+    pub fn new(rules: &FieldRules, syntax: &Syntax) -> Self {
+        let replaced: &[u8] = if rules.spelling.delims_replacement.is_some() { b"\x01" } else { b"" };
         let escape = syntax.escape();
         let tokens =
             [syntax.separator(), syntax.end().unwrap_or_default(), &syntax.quote, escape.as_slice(), b"\r\n", replaced];
@@ -24,8 +24,8 @@ impl Quoting {
         tokens.concat().into_iter().for_each(|byte| delicate[usize::from(byte)] = true);
         Self {
             delicate,
-            null: table.rules.spelling.null.clone(),
-            trims: table.rules.trims,
+            null: rules.spelling.null.clone(),
+            trims: rules.trims,
             trims_tabs: syntax.pads_with_tabs,
             comment: syntax.comment.clone(),
         }

@@ -1,8 +1,9 @@
 //! Fills or checks one column of a batch. Each type gets a tight loop of its own, which leaves whatever is unusual to
-//! the general path in `reader`.
+//! the general path of its notation.
 
-use super::reader::FieldReader;
-use super::source::Source;
+use super::notation::{FieldReader, QuickText, QuickValues, Wrap};
+use super::rules::is_typed;
+use super::slot::Slot;
 use crate::batch::{Cell, NARROW_DECIMAL_DIGITS, Overflow, Sink, Store, span};
 use crate::format::problems::{Problem, Problems};
 use crate::format::rows::Rows;
@@ -10,10 +11,9 @@ use crate::property::catalog::Promise;
 use crate::schema::Type;
 use crate::values::quick;
 
-pub fn fill(reader: FieldReader, source: Source, rows: Rows, mut sink: Sink, problems: &mut Problems) {
-    let mut column = Column { reader, source, rows, target: &mut sink, scratch: Vec::new(), problems };
-    let mark = reader.quick_mark();
-    match (reader.kind, mark) {
+pub fn fill(reader: FieldReader, slot: Slot, rows: Rows, mut sink: Sink, problems: &mut Problems) {
+    let mut column = Column::new(reader, slot, rows, &mut sink, problems);
+    match (reader.column.kind, column.quick_mark()) {
         (Type::String, _) => column.text(usize::MAX),
         (Type::Varchar(most) | Type::Char(most), _) => column.text(*most),
         (Type::Boolean, Some(_)) => column.parse(|text, length| Some([quick::boolean(text, length)?])),
@@ -39,24 +39,26 @@ pub fn fill(reader: FieldReader, source: Source, rows: Rows, mut sink: Sink, pro
     }
     // No string may carry bytes that are no text.
     for (row, _) in problems.iter().filter(|(_, problem)| matches!(problem, Problem::Encoding)) {
-        if source.text(rows.block, rows.records[row]).is_some_and(|field| std::str::from_utf8(field).is_err()) {
+        if slot.text(rows.block, rows.records[row]).is_some_and(|field| std::str::from_utf8(field).is_err()) {
             sink.lane.put(row, None);
         }
     }
 }
 
 /// The parsers are inlined, so that all their arithmetic goes when nobody takes the value.
-pub fn check(reader: FieldReader, source: Source, rows: Rows, problems: &mut Problems) {
-    if !reader.can_fail() {
+pub fn check(reader: FieldReader, slot: Slot, rows: Rows, problems: &mut Problems) {
+    if !reader.notation.can_fail(&reader.column) {
         return;
     }
     let mut nowhere = Nowhere { text: rows.block.text, overflow: Overflow::default() };
-    let mut column = Column { reader, source, rows, target: &mut nowhere, scratch: Vec::new(), problems };
+    let mut column = Column::new(reader, slot, rows, &mut nowhere, problems);
     let passes = |is_good: bool| is_good.then_some([]);
-    match (reader.kind, reader.quick_mark()) {
+    match (reader.column.kind, column.quick_mark()) {
         (Type::String, _) => column.text(usize::MAX),
         (Type::Varchar(most) | Type::Char(most), _) => column.text(*most),
-        (&Type::Decimal { precision, scale }, Some(mark)) if reader.table.spelling.promises.watches(Promise::Scale) => {
+        (&Type::Decimal { precision, scale }, Some(mark))
+            if reader.column.table.spelling.promises.watches(Promise::Scale) =>
+        {
             let precision = precision.min(NARROW_DECIMAL_DIGITS).into();
             column.parse(move |text, length| {
                 passes(quick::decimal(text, length, mark, precision, scale.into()).is_some())
@@ -126,23 +128,41 @@ impl Target for Nowhere<'_> {
 
 struct Column<'a, T> {
     reader: FieldReader<'a>,
-    source: Source,
+    slot: Slot,
     rows: Rows<'a>,
+    quick: Option<QuickValues>,
     target: &'a mut T,
     scratch: Vec<u8>,
     problems: &'a mut Problems,
 }
 
-impl<T: Target> Column<'_, T> {
+impl<'a, T: Target> Column<'a, T> {
+    fn new(reader: FieldReader<'a>, slot: Slot, rows: Rows<'a>, target: &'a mut T, problems: &'a mut Problems) -> Self {
+        let mut fields = rows.records.iter().filter_map(|&record| slot.text(rows.block, record));
+        let example = || fields.find(|field| !field.is_empty()).unwrap_or_default();
+        let quick = is_typed(reader.column.kind).then(example);
+        let quick = quick.and_then(|example| reader.notation.quick_values(&reader.column, example));
+        Self { reader, slot, rows, quick, target, scratch: Vec::new(), problems }
+    }
+
+    fn quick_mark(&self) -> Option<u8> {
+        self.quick.map(|quick| quick.mark)
+    }
+
     /// The one field that the fast path reads, if it may.
     fn quick_field(&self) -> Option<usize> {
-        let syntax = self.reader.syntax;
-        match self.source {
-            Source::Field(field) if field < self.rows.narrowest && !syntax.forces_general_path && !syntax.has_runs => {
-                Some(field)
-            }
+        let syntax = self.reader.notation.syntax();
+        match self.slot {
+            Slot::Field(field) if !syntax.forces_general_path && !syntax.has_runs => Some(field),
             _ => None,
         }
+    }
+
+    /// The next row from this one on that is too short to have the field, or else the number of rows.
+    fn next_short_row(&self, row: usize, field: usize) -> usize {
+        let Rows { records, narrowest, .. } = self.rows;
+        let is_short = |&row: &usize| records[row].fields as usize <= field;
+        if field < narrowest { records.len() } else { (row..records.len()).find(is_short).unwrap_or(records.len()) }
     }
 
     /// Runs `quick` on each row's field, given as its start and length, and the general path where that declines.
@@ -157,10 +177,14 @@ impl<T: Target> Column<'_, T> {
             quick(start as usize, (next - gap - start) as usize)
         };
         let mut row = 0;
+        let mut end = self.next_short_row(0, field);
         while row < records.len() {
+            if row > end {
+                end = self.next_short_row(row, field);
+            }
             if T::KEEPS_VALUES && LANES > 0 {
                 let (first_lane, second_lane) = self.target.lanes(records.len());
-                for (record, cell) in records[row..].iter().zip(&mut first_lane[row..]) {
+                for (record, cell) in records[row..end].iter().zip(&mut first_lane[row..]) {
                     let Some(cells) = read(record.first) else { break };
                     *cell = cells[0];
                     if LANES == 2 {
@@ -169,7 +193,7 @@ impl<T: Target> Column<'_, T> {
                     row += 1;
                 }
             } else {
-                row += records[row..].iter().take_while(|record| read(record.first).is_some()).count();
+                row += records[row..end].iter().take_while(|record| read(record.first).is_some()).count();
             }
             if row < records.len() {
                 self.in_general(row);
@@ -182,38 +206,39 @@ impl<T: Target> Column<'_, T> {
     #[inline(never)]
     fn parse<const LANES: usize>(&mut self, parse: impl Fn(&[u8], usize) -> Option<[i64; LANES]>) {
         let text = self.rows.block.text;
-        // Exporters that quote one number quote them all.
-        let first_field = self.rows.records.first().and_then(|&record| self.source.text(self.rows.block, record));
-        let quote = match (&self.reader.syntax.quote[..], first_field) {
-            (&[quote], Some(&[first, ..])) if first == quote && self.reader.may_ignore_quotes() => Some(quote),
-            _ => None,
-        };
+        let wrap = self.quick.map_or(Wrap::Nothing, |quick| quick.wrap);
         self.each_row(move |mut start, mut length| {
-            if let Some(quote) = quote {
-                let [first, _, .., last] = text[start..start + length] else { return None };
-                (start, length) = (first == quote && last == quote).then_some((start + 1, length - 2))?;
+            match wrap {
+                Wrap::Nothing => {}
+                Wrap::Quotes(quote) => {
+                    let [first, _, .., last] = text[start..start + length] else { return None };
+                    (start, length) = (first == quote && last == quote).then_some((start + 1, length - 2))?;
+                }
+                Wrap::Tag(tag) => {
+                    (start, length) = (length > 1 && text[start] == tag).then(|| (start + 1, length - 1))?
+                }
             }
             parse(&text[start..], length)
         });
     }
 
     fn text(&mut self, most_bytes: usize) {
-        let FieldReader { table, syntax, .. } = self.reader;
-        let Some(is_special) = self.reader.special_first_bytes() else { return self.all_in_general() };
+        let FieldReader { column, notation } = self.reader;
+        let Some(QuickText { is_special, empty_is_null }) = notation.quick_text(&column) else {
+            return self.all_in_general();
+        };
+        let (table, syntax) = (column.table, notation.syntax());
         let text = self.rows.block.text;
         let escape = if self.rows.block.index.has_unusual { syntax.escape() } else { None };
         let may_lose_spaces = table.trims || syntax.is_spaced;
-        let empty_is_null = table.spelling.null.is_empty() || table.are_cells;
         let quoted_or_plain = |start: usize, length: usize| {
             let field = &text[start..start + length];
             match (field, &syntax.quote[..]) {
                 _ if length > most_bytes || escape.is_some_and(|escape| field.contains(&escape)) => None,
                 ([first, inner @ .., last], [quote]) if first == quote && last == quote => {
-                    let may_be_guarded = table.dialect.formula_guard && inner.starts_with(b"'");
-                    // A text cell is read as a field without quotes is.
-                    let may_be_changed = table.are_cells && (table.trims || inner == table.spelling.null);
-                    (!may_be_guarded && !may_be_changed && memchr::memchr(*quote, inner).is_none())
-                        .then(|| [span(start + 1, length - 2)])
+                    let may_be_guarded =
+                        table.dialect.values.formula_guard.is_some_and(|guard| inner.first() == Some(&guard));
+                    (!may_be_guarded && memchr::memchr(*quote, inner).is_none()).then(|| [span(start + 1, length - 2)])
                 }
                 ([], _) => (!empty_is_null).then_some([0]),
                 ([b' ' | b'\t', ..] | [.., b' ' | b'\t'], _) if may_lose_spaces => None,
@@ -237,10 +262,10 @@ impl<T: Target> Column<'_, T> {
 
     #[inline(never)]
     fn in_general(&mut self, row: usize) {
-        let field = self.source.text(self.rows.block, self.rows.records[row]);
+        let field = self.slot.text(self.rows.block, self.rows.records[row]);
         self.target.put(row, |store| {
             self.reader.read(field?, store, &mut self.scratch).unwrap_or_else(|flaw| {
-                self.problems.add(row, Problem::Value { column: self.reader.column, flaw });
+                self.problems.add(row, Problem::Value { column: self.reader.column.number, flaw });
                 None
             })
         });

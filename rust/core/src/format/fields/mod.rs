@@ -2,10 +2,14 @@
 
 mod convert;
 mod formula;
-mod reader;
-mod source;
+mod marked;
+mod notation;
+mod rules;
+mod slot;
 
 pub use convert::{check, fill};
 pub use formula::{FORMULA_STARTS, is_guarded_type, needs_formula_guard};
-pub use reader::{FieldReader, FieldRules};
-pub use source::Source;
+pub use marked::Marked;
+pub use notation::{Field, FieldReader, Notation, QuickText, QuickValues, Wrap};
+pub use rules::{ColumnRules, FieldRules, is_typed};
+pub use slot::Slot;

@@ -24,7 +24,7 @@ pub const GZIP: Wrapping = Wrapping {
 pub const ZLIB: Wrapping = Wrapping {
     name: "deflate",
     suffixes: &[".deflate"],
-    bid: Bid::Trial(is_zlib),
+    bid: Bid::Probe(is_zlib),
     action: Action::Filter(Filter {
         open: |input, _| Ok(open(Format::Zlib, input)),
         continues: has_zlib_header,
@@ -35,7 +35,7 @@ pub const ZLIB: Wrapping = Wrapping {
 
 /// What .NET's `DeflateStream` writes: no header and no checksum.
 pub const RAW: Wrapping = Wrapping {
-    bid: Bid::Trial(is_raw),
+    bid: Bid::Probe(is_raw),
     action: Action::Filter(Filter {
         open: |input, _| Ok(open(Format::Deflate, input)),
         continues: |_| false,

@@ -29,18 +29,18 @@ const LZ4_FILTER: Filter = Filter { open: |input, allowance| open(LZ4, input, al
 
 /// The framing has no signature, so a first chunk must decode. Failing that, the name must say what it is.
 pub const FRAMINGS: &[Wrapping] = &[
-    framing("snappy", &[".snappy"], Bid::Trial(|input, _| first_chunk_decodes(SNAPPY, input)), SNAPPY_FILTER),
-    framing("lz4", &[".lz4"], Bid::Trial(|input, _| first_chunk_decodes(LZ4, input)), LZ4_FILTER),
+    framing("snappy", &[".snappy"], Bid::Probe(|input, _| first_chunk_decodes(SNAPPY, input)), SNAPPY_FILTER),
+    framing("lz4", &[".lz4"], Bid::Probe(|input, _| first_chunk_decodes(LZ4, input)), LZ4_FILTER),
     framing(
         "snappy",
         &[".snappy"],
-        Bid::Trial(|input, name| Ok(name.ends_with(".snappy") && first_block(input)?.is_some())),
+        Bid::Probe(|input, name| Ok(name.ends_with(".snappy") && first_block(input)?.is_some())),
         SNAPPY_FILTER,
     ),
     framing(
         "lz4",
         &[".lz4"],
-        Bid::Trial(|input, name| Ok(name.ends_with(".lz4") && first_block(input)?.is_some())),
+        Bid::Probe(|input, name| Ok(name.ends_with(".lz4") && first_block(input)?.is_some())),
         LZ4_FILTER,
     ),
 ];

@@ -8,7 +8,7 @@ use lzma_rust2::LzmaReader;
 pub const LZMA: Wrapping = Wrapping {
     name: "lzma",
     suffixes: &[".lzma", ".tlz"],
-    bid: Bid::Trial(|input, name| {
+    bid: Bid::Probe(|input, name| {
         let head = input.peek(HEADER + 1)?;
         // One that is damaged or cut within its header is still no text, by the NULs in its dictionary's size.
         Ok(starts(head) || name.ends_with(".lzma") && matches!(head, [0x5d] | [0x5d, 0, ..] | [_, 0, 0, ..]))

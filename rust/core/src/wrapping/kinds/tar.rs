@@ -17,8 +17,10 @@ pub const TAR: Wrapping = Wrapping {
 };
 
 /// A tar without members is nothing but NULs. So is a file whose transfer never began, so the name must agree.
-pub const EMPTY_TAR: Wrapping =
-    Wrapping { bid: Bid::Trial(|input, name| Ok(is_named_tar(name) && is_only_end_blocks(input.peek(HEAD)?))), ..TAR };
+pub const EMPTY_TAR: Wrapping = Wrapping {
+    bid: Bid::Probe(|input, name| Ok(name.ends_with(".tar") && is_only_end_blocks(input.peek(HEAD)?))),
+    ..TAR
+};
 
 pub const BLOCK: usize = 512;
 const LONGEST_EXTENSION: u64 = 1 << 20;
@@ -29,11 +31,6 @@ const MOST_LISTED: usize = 1000;
 pub fn starts_with_header(bytes: &[u8]) -> bool {
     let is_signed = bytes.get(257..263).is_some_and(|magic| magic == b"ustar\0" || magic == b"ustar ");
     is_signed && bytes[..257].contains(&0) || bytes.first_chunk().is_some_and(checksum_holds)
-}
-
-fn is_named_tar(name: &str) -> bool {
-    [".tar", ".tgz", ".taz", ".tbz", ".tbz2", ".txz", ".tzst"].iter().any(|suffix| name.ends_with(suffix))
-        || name.contains(".tar.")
 }
 
 /// Bare, or padded to the usual record.

@@ -10,7 +10,7 @@ const CURE: &str = "Join the volumes with the tool that split them, or ask the s
 
 /// The first volume has its archive's signature, and may be the only one. It is refused once it proves incomplete.
 pub const LATER_VOLUME: Wrapping =
-    Wrapping { name: NAME, suffixes: &[], bid: Bid::Trial(is_later_volume), action: Action::Refusal(Some(CURE)) };
+    Wrapping { name: NAME, suffixes: &[], bid: Bid::Probe(is_later_volume), action: Action::Refusal(Some(CURE)) };
 
 pub fn refusal() -> Error {
     Error::foreign(NAME, CURE)

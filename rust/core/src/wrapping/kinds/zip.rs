@@ -25,7 +25,7 @@ pub use super::zip_directory::{MEMBER_SIGNATURE, has_directory};
 pub const ARCHIVE: Archive = Archive { read, stream: None, list, has_dictionary: true };
 
 pub const ZIP: Wrapping =
-    Wrapping { name: "zip", suffixes: &[".zip"], bid: Bid::Trial(is_zip), action: Action::Archive(ARCHIVE) };
+    Wrapping { name: "zip", suffixes: &[".zip"], bid: Bid::Probe(is_zip), action: Action::Archive(ARCHIVE) };
 
 /// The library's decoder refuses larger windows.
 const LARGEST_ZSTD_WINDOW: u64 = 128 << 20;

@@ -1,6 +1,6 @@
 //! xlsx, xlsm and xlsb, whose cells `calamine` streams.
 
-use super::sheet::{Lines, NO_RESULT, Value, damaged, text_of};
+use super::cells::{Cells, NO_RESULT, Value, damaged, stream_of};
 use crate::error::Result;
 use crate::wrapping::input::ReadSeek;
 use crate::wrapping::row::{Sheet, Visitor};
@@ -15,7 +15,7 @@ pub fn wanted_sheets(listed: &[calamine::Sheet]) -> Vec<Sheet> {
 }
 
 #[inline(always)]
-pub fn put(lines: &mut Lines, place: (u32, u32), cell: &DataRef, counts_from_1904: bool) -> Result<()> {
+pub fn put(cells_out: &mut Cells, place: (u32, u32), cell: &DataRef, counts_from_1904: bool) -> Result<()> {
     let value = match cell {
         DataRef::Empty => return Ok(()),
         DataRef::Int(number) => Value::Number(*number as f64),
@@ -28,7 +28,7 @@ pub fn put(lines: &mut Lines, place: (u32, u32), cell: &DataRef, counts_from_190
         DataRef::DateTimeIso(text) => Value::Iso(text),
         DataRef::Error(error) => Value::Error(&error.to_string()),
     };
-    lines.put(place, value)
+    cells_out.put(place, value)
 }
 
 pub fn read_xlsx(file: &mut dyn ReadSeek, visitor: &mut dyn Visitor) -> Result<()> {
@@ -41,13 +41,13 @@ pub fn read_xlsx(file: &mut dyn ReadSeek, visitor: &mut dyn Visitor) -> Result<(
     for sheet in wanted_sheets(book.sheets_metadata()) {
         if visitor.wants_sheet(&sheet)? {
             let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
-            visitor.take_sheet(&mut text_of(|lines| {
+            visitor.take_sheet(&mut stream_of(|cells_out| {
                 // A cell is large enough that moving it out of its result would show.
                 match &cells.next_cell_with_formula_metadata() {
                     Ok(Some(cell)) if cell.formula.is_some() && cell.value == DataRef::Empty => {
-                        lines.put(cell.pos, NO_RESULT)?
+                        cells_out.put(cell.pos, NO_RESULT)?
                     }
-                    Ok(Some(cell)) => put(lines, cell.pos, &cell.value, counts_from_1904)?,
+                    Ok(Some(cell)) => put(cells_out, cell.pos, &cell.value, counts_from_1904)?,
                     Ok(None) => return Ok(false),
                     Err(error) => return Err(damaged(error)),
                 }
@@ -64,8 +64,8 @@ pub fn read_xlsb(file: &mut dyn ReadSeek, visitor: &mut dyn Visitor) -> Result<(
     for sheet in wanted_sheets(book.sheets_metadata()) {
         if visitor.wants_sheet(&sheet)? {
             let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
-            visitor.take_sheet(&mut text_of(|lines| match cells.next_cell().map_err(damaged)? {
-                Some(cell) => put(lines, cell.get_position(), cell.get_value(), counts_from_1904).map(|()| true),
+            visitor.take_sheet(&mut stream_of(|cells_out| match cells.next_cell().map_err(damaged)? {
+                Some(cell) => put(cells_out, cell.get_position(), cell.get_value(), counts_from_1904).map(|()| true),
                 None => Ok(false),
             }))?;
         }

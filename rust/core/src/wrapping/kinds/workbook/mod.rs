@@ -1,11 +1,11 @@
 //! Workbooks, as archives whose members are their sheets.
 //!
 //! `weight` finds what reading one would hold in memory, before a library allocates any of it. `excel` and `ods` then
-//! give the cells, and `sheet` turns them into text.
+//! give the cells, and `cells` makes a stream of them.
 
+pub mod cells;
 mod excel;
 mod ods;
-mod sheet;
 mod weight;
 mod xls;
 

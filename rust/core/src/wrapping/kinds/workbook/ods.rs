@@ -3,7 +3,7 @@
 //! `calamine` holds all of one in memory, and multiplies out each repeat first, so that a few bytes can claim any
 //! amount. The format is one XML file that lists its cells in order, so we stream it.
 
-use super::sheet::{Lines, NO_RESULT, Value, damaged, encrypted, text_of};
+use super::cells::{Cells, NO_RESULT, Value, damaged, encrypted, stream_of};
 use crate::error::Result;
 use crate::wrapping::input::ReadSeek;
 use crate::wrapping::row::{Sheet, Visitor};
@@ -58,7 +58,7 @@ pub fn read(file: &mut dyn ReadSeek, visitor: &mut dyn Visitor) -> Result<()> {
                 let sheet = Sheet { name: attribute(&tag, "name")?.unwrap_or_default(), is_hidden };
                 if visitor.wants_sheet(&sheet)? {
                     let mut rows = Rows { xml: &mut xml, cells: Vec::new(), row: 0, repeats_left: 0, next: (0, 0) };
-                    visitor.take_sheet(&mut text_of(|lines| rows.put_next(lines)))?;
+                    visitor.take_sheet(&mut stream_of(|cells_out| rows.put_next(cells_out)))?;
                 }
             }
             _ => {}
@@ -89,7 +89,7 @@ impl<R: BufRead> Xml<R> {
         self.reader.read_event_into(&mut self.buffer).map_err(damaged)
     }
 
-    /// Reads to the end of the cell that has just started, and gives its paragraphs as lines.
+    /// Reads to the end of the cell that has just started, and gives its paragraphs as cells_out.
     fn text_of_cell(&mut self) -> Result<Option<String>> {
         let mut text: Option<String> = None;
         let mut depth = 0;
@@ -132,14 +132,14 @@ impl<R: BufRead> Xml<R> {
 }
 
 /// Equal cells side by side.
-struct Cells {
+struct Run {
     column: u32,
     count: u32,
     kind: String,
     text: String,
 }
 
-impl Cells {
+impl Run {
     /// `None` if they are empty.
     fn read(tag: &BytesStart, column: u32, xml: &mut Xml<impl BufRead>) -> Result<Option<Self>> {
         // LibreOffice tells an error by a second type, of its own.
@@ -183,7 +183,7 @@ fn days_of(duration: &str) -> Option<f64> {
 struct Rows<'x, R> {
     xml: &'x mut Xml<R>,
     /// Those of the current row that are not empty.
-    cells: Vec<Cells>,
+    cells: Vec<Run>,
     row: u32,
     /// How often the current row is yet to be put, this time included.
     repeats_left: u32,
@@ -193,14 +193,14 @@ struct Rows<'x, R> {
 
 impl<R: BufRead> Rows<'_, R> {
     /// One cell at a time, since a row can repeat a long text very often.
-    fn put_next(&mut self, lines: &mut Lines) -> Result<bool> {
+    fn put_next(&mut self, cells_out: &mut Cells) -> Result<bool> {
         if self.repeats_left == 0 {
             return self.read_row();
         }
         let (number, put) = self.next;
         match self.cells.get(number) {
             Some(cells) if put < cells.count => {
-                lines.put(
+                cells_out.put(
                     (self.row, cells.column.saturating_add(put)),
                     cells.value().ok_or_else(|| damaged("a cell's value is not of its type"))?,
                 )?;
@@ -229,10 +229,10 @@ impl<R: BufRead> Rows<'_, R> {
                 }
                 Event::Start(tag) if tag.local_name().as_ref().ends_with("table-cell") => {
                     let tag = tag.into_owned();
-                    let cells = Cells::read(&tag, column, self.xml)?;
+                    let cells = Run::read(&tag, column, self.xml)?;
                     // A merged range has its value in its first cell, whatever the others still hold.
                     let cells = cells.filter(|cells| cells.count > 0 && tag.local_name().as_ref() == "table-cell");
-                    held += cells.as_ref().map_or(0, |cells| size_of::<Cells>() + cells.text.len());
+                    held += cells.as_ref().map_or(0, |cells| size_of::<Run>() + cells.text.len());
                     self.cells.extend(cells);
                     column = column.saturating_add(count(&tag, "number-columns-repeated")?);
                 }

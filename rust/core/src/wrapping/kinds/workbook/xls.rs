@@ -3,8 +3,8 @@
 //! `calamine` holds all of such a workbook, with a copy of the text for each cell that shares it. A small file can so
 //! ask for any amount of memory, and its records are weighed first.
 
+use super::cells::{damaged, encrypted, stream_of};
 use super::excel::{put, wanted_sheets};
-use super::sheet::{damaged, encrypted, text_of};
 use crate::error::{Error, Result};
 use crate::wrapping::input::ReadSeek;
 use crate::wrapping::row::{Action, Allowance, Archive, Bid, Listing, Visitor, Wrapping};
@@ -73,9 +73,10 @@ fn read_sheets(mut book: Xls<&mut dyn ReadSeek>, visitor: &mut dyn Visitor) -> R
             let range = book.worksheet_range(&sheet.name).map_err(damaged)?;
             let (top, left) = range.start().unwrap_or_default();
             let mut cells = range.used_cells();
-            visitor.take_sheet(&mut text_of(|lines| {
+            visitor.take_sheet(&mut stream_of(|cells_out| {
                 let Some((row, column, cell)) = cells.next() else { return Ok(false) };
-                put(lines, (top + row as u32, left + column as u32), &borrowed(cell), counts_from_1904).map(|()| true)
+                put(cells_out, (top + row as u32, left + column as u32), &borrowed(cell), counts_from_1904)
+                    .map(|()| true)
             }))?;
         }
     }

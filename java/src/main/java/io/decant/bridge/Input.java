@@ -9,9 +9,15 @@ public abstract class Input extends Origin {
   private static final int AFTER_SEEK = 256 << 10;
   private static final int IN_SEQUENCE = 1 << 20;
 
-  private static final String CHANGED =
-      "it has changed since the query listed it. Wait until it is fully written, and run the query"
-          + " again";
+  private static final class Changed extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    Changed() {
+      super(
+          "it has changed since the query listed it. Wait until it is fully written, and run the"
+              + " query again");
+    }
+  }
 
   // Native code reads these fields.
   public final String path;
@@ -62,7 +68,7 @@ public abstract class Input extends Origin {
    */
   final void confirmUnchanged() throws IOException {
     if (confirmedReads < reads && !isAsListed(size, modified)) {
-      throw new IOException(CHANGED);
+      throw new Changed();
     }
     confirmedReads = reads;
   }
@@ -77,6 +83,8 @@ public abstract class Input extends Origin {
         readFrom(position);
       }
       return held;
+    } catch (Changed e) {
+      throw e;
     } catch (IOException | RuntimeException e) {
       throw failed(e);
     }
@@ -96,7 +104,7 @@ public abstract class Input extends Origin {
     int count = read(position, held, 0, wanted);
     boolean hasGrown = position + count == size && read(size, new byte[1], 0, 1) > 0;
     if (count < 0 || hasGrown) {
-      throw new IOException(CHANGED);
+      throw new Changed();
     }
     // A query with a LIMIT may never come to the split's end, where this is asked again.
     if (++reads == 1) {

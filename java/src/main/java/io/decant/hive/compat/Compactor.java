@@ -56,7 +56,7 @@ public final class Compactor {
     }
   }
 
-  static boolean isTransactional(Properties table) {
+  private static boolean isTransactional(Properties table) {
     return Boolean.parseBoolean(table.getProperty("transactional"));
   }
 

@@ -1,7 +1,5 @@
 package io.decant.hive.compat;
 
-import java.lang.reflect.Field;
-import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.Utilities;
@@ -13,7 +11,8 @@ import org.apache.hadoop.hive.ql.exec.Utilities;
  *
  * <p>A task writes {@code _task_tmp.X/_tmp.000000_0}, and Hive then moves that to {@code
  * _tmp.X/000000_0} if it is still there. So we make that move ourselves. Spark moves whatever lies
- * in the task's folder under {@code _temporary}.
+ * in the task's folder under {@code _temporary}. A transactional table keeps only the names that
+ * Hive gave, so its files get no extension.
  */
 public final class TaskPath {
   private static final String TASK_PREFIX = "_task_tmp.";
@@ -25,14 +24,10 @@ public final class TaskPath {
   /** Where to write, once {@link #extend} has been called. */
   public final Path path;
 
-  private final boolean isWrittenInPlace;
   private final boolean isNamedByUser;
 
-  public TaskPath(Path path, Properties table, Configuration job) {
+  public TaskPath(Path path, Configuration job) {
     this.path = path;
-    isWrittenInPlace =
-        Compactor.isTransactional(table)
-            && path.getParent().getName().matches("(delta|base)_\\d+.*");
     isNamedByUser = !job.get("hive.output.file.extension", "").isEmpty();
   }
 
@@ -47,9 +42,6 @@ public final class TaskPath {
     }
     if (path.getName().startsWith(TEMPORARY_PREFIX)) {
       return afterHivesMove(extension);
-    }
-    if (isWrittenInPlace) {
-      renameForHiveToo(path.suffix(extension));
     }
     return path.toString().contains("/_temporary/") ? path.suffix(extension) : path;
   }
@@ -66,20 +58,5 @@ public final class TaskPath {
       below = name + Path.SEPARATOR + below;
     }
     return path;
-  }
-
-  /**
-   * Of an insert-only table's new files, Hive keeps those that the task lists and deletes the
-   * others. It lists the very object that it gave us, so that is what must change. An engine that
-   * listed a copy would miss the file and fail.
-   */
-  private void renameForHiveToo(Path renamed) {
-    try {
-      Field uri = Path.class.getDeclaredField("uri");
-      uri.setAccessible(true);
-      uri.set(path, renamed.toUri());
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("Decant cannot name a file in this version of Hadoop", e);
-    }
   }
 }

@@ -33,12 +33,6 @@ public final class VectorReader extends SplitReader<NullWritable, Writable> {
   private final CellReader[] columns;
   private final VectorAssignRow objects = new VectorAssignRow();
 
-  /**
-   * Hive skips no header here, since our position is never zero. An engine that did would skip
-   * these.
-   */
-  private int emptyBatchesOwed;
-
   public VectorReader(DecantSplit split, TableSettings table, JobConf job, Reporter reporter)
       throws IOException {
     super(split, table.spec(), projection(table.schema.size(), job), job, reporter);
@@ -48,7 +42,6 @@ public final class VectorReader extends SplitReader<NullWritable, Writable> {
     if (partitionValues.length > 0) {
       VectorizedRowBatchCtx.getPartitionValues(context, job, split, partitionValues);
     }
-    emptyBatchesOwed = table.hivesHeaderCount();
     columns = CellReader.of(schema.types);
     try {
       objects.init(schema.types.stream().map(TypeInfo::getTypeName).collect(Collectors.toList()));
@@ -71,10 +64,6 @@ public final class VectorReader extends SplitReader<NullWritable, Writable> {
   public boolean next(NullWritable key, Writable value) throws IOException {
     VectorizedRowBatch target = (VectorizedRowBatch) value;
     target.reset();
-    if (emptyBatchesOwed > 0) {
-      emptyBatchesOwed--;
-      return true;
-    }
     if (!readBatch(Math.min(BATCH_ROWS, target.getMaxSize()))) {
       return false;
     }

@@ -54,12 +54,7 @@ public final class RowWriter implements FileSinkOperator.RecordWriter {
       boolean usesHadoopCodec = isCompressed && spec.valueOf("decant.compression") == null;
       file =
           new OutputFile(
-              job,
-              spec,
-              new TaskPath(path, table, job),
-              writer.extension(),
-              usesHadoopCodec,
-              progress);
+              job, spec, new TaskPath(path, job), writer.extension(), usesHadoopCodec, progress);
     } catch (IOException | RuntimeException e) {
       writer.close();
       throw e;

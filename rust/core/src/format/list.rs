@@ -1,0 +1,48 @@
+//! The list of formats. A new one is a folder, a row here, and a name in `property`.
+
+use super::delimited::Delimited;
+use super::fixed::Fixed;
+use super::hive::HiveText;
+use super::lines::Lines;
+use super::seam::Format;
+use super::sheet::Sheets;
+use crate::error::Result;
+use crate::property::{FormatName, Properties};
+use crate::record::RecordOptions;
+use crate::schema::Column;
+use crate::wrapping::{Form, Member};
+use std::sync::Arc;
+
+/// A table's format for each form that a member can have.
+#[derive(Clone)]
+pub struct Formats {
+    /// The one that the table names, and writes.
+    pub own: Arc<dyn Format>,
+    of_cells: Option<Arc<dyn Format>>,
+}
+
+impl Formats {
+    /// Checks the properties that a format has of its own, and sets it up for one table.
+    pub fn new(columns: &[Column], properties: &Properties, options: &Arc<RecordOptions>) -> Result<Self> {
+        let own: Arc<dyn Format> = match properties.format {
+            FormatName::Delimited => Arc::new(Delimited::new(columns, properties, options.clone())?),
+            FormatName::HiveText => Arc::new(HiveText::new(columns, properties, options)?),
+            FormatName::Fixed => Arc::new(Fixed::new(columns, properties, options.clone())?),
+            FormatName::Lines => Arc::new(Lines::new(options.clone())),
+        };
+        // A workbook needs no property: any table that can find its columns by name reads it as it comes.
+        let of_cells = own.named_columns().map(|columns| Arc::new(Sheets::new(columns)) as _);
+        Ok(Self { own, of_cells })
+    }
+
+    pub fn takes_cells(&self) -> bool {
+        self.of_cells.is_some()
+    }
+
+    pub fn of(&self, member: &Member) -> &Arc<dyn Format> {
+        match member.form {
+            Form::Bytes => &self.own,
+            Form::Cells => self.of_cells.as_ref().expect("unwrapping refuses a workbook that no format takes"),
+        }
+    }
+}

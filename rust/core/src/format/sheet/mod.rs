@@ -1,0 +1,105 @@
+//! A workbook's sheets, whose fields are cells that know their own types.
+//!
+//! A table never names this format. It takes the columns and the rules of the table's own, but nothing that the table
+//! says of charsets and delimiters, which is about its other files.
+
+mod notation;
+
+use super::fields::{FieldRules, Notation};
+use super::header::{Head, Mapped, MappedLayout, NamedColumns, RecordRules, Widths, map_fields};
+use super::layout::Explanation;
+use super::seam::{Cuts, Format, MemberBytes, OpenMember, RowSink};
+use crate::batch::Lanes;
+use crate::charset::Charset;
+use crate::check::Breach;
+use crate::check::list::CELL_BEYOND_TABLE;
+use crate::error::{Error, Result, shown};
+use crate::property::Properties;
+use crate::record::{Block, Footer, Record};
+use notation::Tagged;
+use std::sync::Arc;
+
+pub struct Sheets {
+    columns: NamedColumns,
+    notation: Arc<Tagged>,
+}
+
+impl Sheets {
+    pub fn new(of_table: &NamedColumns) -> Self {
+        let mut columns = of_table.clone();
+        columns.widths = Widths::Any;
+        columns.has_empty_rows = true;
+        columns.underline = None;
+        columns.footer = Footer::counted(columns.options.footer_count);
+        Self { notation: Tagged::new(&columns).into(), columns }
+    }
+}
+
+impl Format for Sheets {
+    fn open(self: Arc<Self>, bytes: MemberBytes) -> Result<OpenMember> {
+        let table = &self.columns;
+        bytes.open_undecoded(&table.options, |cells| {
+            let head = match Head::read(table, cells, self.notation.clone(), table.options.header_count) {
+                Ok(head) => head,
+                Err(needs) => return needs.ask(table, cells),
+            };
+            let member = Mapped::new(table, &head, map_fields(table, &head)?);
+            Ok(Some(Box::new(MappedLayout::new(member, &head, 0, CellRules, None)?)))
+        })
+    }
+
+    fn writer(self: Arc<Self>, _: &Properties, _: &Lanes) -> Result<Box<dyn RowSink>> {
+        Err(Error::usage("Decant writes no workbooks"))
+    }
+
+    fn cuts(&self) -> Cuts {
+        Cuts::Never
+    }
+
+    fn rules(&self) -> Option<&FieldRules> {
+        Some(&self.columns.rules)
+    }
+
+    fn charset(&self) -> Option<&Charset> {
+        None
+    }
+
+    fn named_columns(&self) -> Option<&NamedColumns> {
+        Some(&self.columns)
+    }
+
+    fn own_notation(&self) -> Option<Arc<dyn Notation>> {
+        Some(self.notation.clone())
+    }
+}
+
+struct CellRules;
+
+impl RecordRules for CellRules {
+    /// A row may end anywhere, so it can only have a cell too many.
+    fn explain_shape(&self, member: &Mapped, block: Block, record: Record) -> Explanation {
+        let mut beyond = member.mapping.spare_from..record.fields as usize;
+        let field = beyond.find(|&field| !block.is_blank(block.field(record, field))).unwrap_or(0);
+        let value = shown(member.notation.text_of(block.field(record, field)));
+        let cure = if block.field(record, 0).is_empty() {
+            "The table starts in column A: add a column in front for each that the sheet leaves empty, or give the \
+             sheet a header."
+        } else {
+            "Add a column for it. With a header that names all columns, cells under other names are ignored."
+        };
+        member.about_field(
+            field,
+            Breach::new(&CELL_BEYOND_TABLE, format!("{value} stands to the right of the table")).remark(cure),
+        )
+    }
+
+    fn name_of_field(&self, field: usize, line: u64) -> Option<String> {
+        Some(format!("cell {}{line}", column_letters(field)))
+    }
+}
+
+/// A, B and so on to Z, and then AA.
+fn column_letters(number: usize) -> String {
+    let before = if number < 26 { String::new() } else { column_letters(number / 26 - 1) };
+    format!("{before}{}", char::from(b'A' + (number % 26) as u8))
+}
