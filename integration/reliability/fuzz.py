@@ -1,12 +1,16 @@
 """Runs the fuzz targets of rust/fuzz from our own seeds. Corpora and findings stay in build/fuzz."""
 
 import argparse
+import datetime as dt
+import io
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import olefile
+import workbooks
 from samples import samples
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -24,6 +28,49 @@ VALUES = [
     *(b"Tue, 5 Mar 2024 01:02:03 +0100", b'"a ""b"" "', b"YWJj", b"0x6162", b"1\x03a\x022\x03\\N", b"1\x02a"),
     b"k\x032024-01-01\x042024-01-02",
 ]
+
+
+SHEETS: workbooks.Sheets = {
+    "S": [
+        ["id", "v", "when", "ok"],
+        [1, "a & b\nc", dt.datetime(2024, 3, 5, 1, 2, 3), True],
+        [-2.5, "Köln_x000D_ 😀", None, False],
+        [0.1 + 0.2, "a", dt.date(1900, 3, 1), 1e20],
+    ]
+}
+FORMULAS: workbooks.Sheets = {"S": [[1, "=A1*2", '="a"&A1'], ["{=SUM(A1:A2)}"]]}
+NESTED_HTML = b"""<meta charset="latin1"><table><thead><tr><th colspan=2>a<th rowspan="2">b<tbody><tr><td><p>x&eacute;
+<table><tr><td>1<br>2</table><script>"<td>"</script><!-- c --></table>"""
+RICH_ODS = b"""<table:table-row table:number-rows-repeated="2"><table:table-cell table:number-columns-repeated="3"
+office:value-type="time" office:time-value="P1DT2H"/><table:covered-table-cell/><table:table-cell table:formula="x"
+office:value="0"><text:p>#N/A<text:s text:c="2"/><text:tab/></text:p></table:table-cell>
+</table:table-row></table:table>"""
+
+
+def workbook_seeds() -> dict[str, list[bytes]]:
+    """In the layouts that rust/fuzz/src/workbooks.rs takes."""
+    separator = b"\n--part--\n"
+
+    def joined(book: bytes, extension: str) -> bytes:
+        names = ["worksheets/sheet1.@", "sharedStrings.@", "styles.@", "workbook.@", "_rels/workbook.@.rels"]
+        parts = workbooks.parts_of(book)
+        return separator.join(parts.get(f"xl/{name.replace('@', extension)}", b"") for name in names)
+
+    def streams(book: bytes, *names: str) -> bytes:
+        return separator.join(olefile.OleFileIO(io.BytesIO(book)).openstream(name).read() for name in names)
+
+    xlsx = [workbooks.by_xlsxwriter(SHEETS), workbooks.by_xlsxwriter(FORMULAS), workbooks.by_openpyxl(SHEETS, True)]
+    content = workbooks.parts_of(workbooks.by_odfpy(SHEETS))["content.xml"]
+    locked = streams(workbooks.encrypted(xlsx[0], "VelvetSweatshop"), "EncryptionInfo", "EncryptedPackage")
+    return {
+        "xlsx": [joined(book, "xml") for book in xlsx],
+        "xlsb": [joined(workbooks.by_pyxlsbwriter(SHEETS), "bin")],
+        "xls": [streams(workbooks.by_xlwt(SHEETS), "Workbook").rstrip(b"\0") + bytes(3)],
+        "ods": [content, content.replace(b"</table:table>", RICH_ODS)],
+        "html": [workbooks.as_html(SHEETS), NESTED_HTML],
+        "xml_2003": [workbooks.as_xml_2003(SHEETS)],
+        "encrypted": [locked, locked.replace(b'spinCount="100000"', b'spinCount="1"')],
+    }
 
 
 def seeds() -> dict[str, list[bytes]]:
@@ -44,7 +91,7 @@ def seeds() -> dict[str, list[bytes]]:
         "values": [bytes([kind]) + bytes(7) + b"v\n" + value for kind in range(18) for value in VALUES],
         "properties": [f"{columns}\n{key}={value}\n\n{rows}".encode() for key in keys for value in settings],
         "ddl": TEXTS + archives[:10],
-    }
+    } | workbook_seeds()
 
 
 def fuzz(target: str, inputs: list[bytes], seconds: int, sanitizer: str) -> bool:
@@ -64,7 +111,14 @@ def fuzz(target: str, inputs: list[bytes], seconds: int, sanitizer: str) -> bool
         str(home / "corpus"),
         "--",
     ]
-    command += [f"-max_total_time={seconds}", "-timeout=20", "-close_fd_mask=2", f"-artifact_prefix={home}/"]
+    command += [
+        f"-max_total_time={seconds}",
+        "-timeout=20",
+        "-close_fd_mask=2",
+        "-rss_limit_mb=1024",
+        "-malloc_limit_mb=256",
+        f"-artifact_prefix={home}/",
+    ]
     with (home / "log").open("w") as log:
         is_clean = subprocess.run(command, cwd=ROOT, env=env, stderr=log).returncode == 0
     runs = re.findall(r"^#(\d+).* cov: (\d+)", (home / "log").read_text(errors="replace"), re.MULTILINE) or [(0, 0)]
@@ -78,11 +132,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--targets", nargs="+", choices=list(inputs), default=list(inputs))
     parser.add_argument("--seconds", type=int, default=600, help="for each target")
-    parser.add_argument("--sanitizer", choices=["address", "none"], help="[default: address for decoders, else none]")
+    parser.add_argument(
+        "--sanitizer", choices=["address", "none"], help="[default: address where files are unpacked, else none]"
+    )
     arguments = parser.parse_args()
     outcomes = []
     for target in arguments.targets:
-        sanitizer = arguments.sanitizer or ("address" if target == "decoders" else "none")
+        sanitizer = arguments.sanitizer or ("address" if target in ("decoders", *workbook_seeds()) else "none")
         outcomes.append(fuzz(target, inputs[target], arguments.seconds, sanitizer))
     return 0 if all(outcomes) else 1
 

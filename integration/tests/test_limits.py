@@ -15,6 +15,7 @@ import zlib
 import pytest
 from harness import JAR, JAVA, packed, place, zipped
 from samples import workbook
+from workbooks import by_odfpy, by_pyxlsbwriter, parts_of
 
 # A failed allocation aborts the process, so passing under the cap shows that none was tried.
 MEMORY_CAP = 700 << 20
@@ -105,12 +106,39 @@ def zstd_of_repeats(byte, blocks, window=b"\x58"):
     return b"\x28\xb5\x2f\xfd\0" + window + block * (blocks - 1) + last
 
 
-def workbook_with(part, change):
-    with zipfile.ZipFile(io.BytesIO(workbook([["id", "v"], [1, "a"]]))) as book:
-        parts = {name: book.read(name) for name in book.namelist()}
-    return zipped(parts | {part: change(parts[part])})
+def workbook_with(part, change, book=None):
+    """`change` gives the part's new bytes, or many pieces of them."""
+    parts, out = parts_of(book or workbook(SMALL["S"])), io.BytesIO()
+    changed = change(parts.pop(part, b""))
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+        with archive.open(part, "w") as stream:
+            stream.writelines([changed] if isinstance(changed, bytes) else changed)
+    return out.getvalue()
 
 
+def inserting(before, piece, mebibytes, opening=b"", closing=b""):
+    def change(data):
+        head, mark, tail = data.rpartition(before)
+        assert mark
+        return [head, opening, *[piece * ((1 << 20) // len(piece))] * mebibytes, closing, mark, tail]
+
+    return change
+
+
+def xls_with(records):
+    """One sheet of bare records."""
+    return b"\x09\x08\x08\0\0\6\x10\0\0\0\0\0" + records + b"\x0a\0\0\0"
+
+
+def xls_number(row, column):
+    return struct.pack("<5Hd", 0x203, 14, row, column, 0, row)
+
+
+SMALL = {"S": [["id", "v"], [1, "a"]]}
+SMALL_LIMIT = ("-p", f"{MEMORY}={32 << 20}")
+XLSB_SHEET = "xl/worksheets/sheet1.bin"
 SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
 LAUGHS = b"".join(b'<!ENTITY e%d "%s">' % (n + 1, b"&e%d;" % n * 10) for n in range(9))
 
@@ -158,15 +186,48 @@ CASES = {
         "decant.ragged=true",
     ),
     "workbook-strings": (
+        lambda: workbook_with(STRINGS, inserting(b"</sst>", b"<si><t>abc</t></si>", 99)),
+        MEMORY,
+        *SMALL_LIMIT,
+    ),
+    "workbook-string-of-500-mb": (
+        lambda: workbook_with(STRINGS, inserting(b"</sst>", b"a", 500, b"<si><t>", b"</t></si>")),
+        MEMORY,
+    ),
+    "workbook-cell": (lambda: workbook_with(SHEET, inserting(b"</v>", b"1" * 999 + b"row>", 99)), MEMORY),
+    "workbook-tag": (lambda: workbook_with(SHEET, inserting(b' r="B2"', b" ", 99)), MEMORY),
+    "workbook-open-rows": (lambda: workbook_with(SHEET, inserting(b"</sheetData>", b"<row>", 99)), DAMAGED),
+    "workbook-depth": (lambda: workbook_with(SHEET, inserting(b"</sheetData>", b"<x>", 99)), DAMAGED),
+    "workbook-styles": (
+        lambda: workbook_with("xl/styles.xml", inserting(b"</cellXfs>", b"<xf/>", 30)),
+        MEMORY,
+        *SMALL_LIMIT,
+    ),
+    "workbook-part-as-many-sheets": (
+        lambda: workbook_with("xl/workbook.xml", inserting(b"</sheets>", b'<sheet name="T" r:id="rId1"/>', 1)),
+        "two sheets",
+    ),
+    "xlsb-record-of-256-mb": (
+        lambda: workbook_with(XLSB_SHEET, lambda _: b"\x91\1\0\6\xff\xff\xff\x7f" + bytes(99), by_pyxlsbwriter(SMALL)),
+        DAMAGED,
+    ),
+    "xls-cells-in-no-order": (lambda: gzip.compress(xls_with(xls_number(0, 0) * 2_000_000), 1), MEMORY, *SMALL_LIMIT),
+    "ods-spaces": (
         lambda: workbook_with(
-            STRINGS, lambda xml: xml.replace(b"</sst>", b"<si><t>a</t></si>" * (6 << 20) + b"</sst>")
+            "content.xml", lambda xml: xml.replace(b">a<", b'><text:s text:c="4000000000"/><'), by_odfpy(SMALL)
         ),
         MEMORY,
     ),
-    "workbook-cell": (
-        lambda: workbook_with(SHEET, lambda xml: xml.replace(b">1<", b">" + b"1" * (99 << 20) + b"<")),
-        MEMORY,
+    "ods-repeats": (
+        lambda: workbook_with(
+            "content.xml",
+            lambda xml: xml.replace(b"<table:table-row", b'<table:table-row table:number-rows-repeated="4000000000"'),
+            by_odfpy(SMALL),
+        ),
+        DAMAGED,
     ),
+    "html-cell": (lambda: gzip.compress(b"<html><table><td>" + b"a" * (99 << 20), 1), MEMORY),
+    "html-depth": (lambda: b"<html>" + b"<table><td>" * 100_000, DAMAGED),
     "workbook-entities": (lambda: workbook_with(STRINGS, with_entities), DAMAGED),
     "workbook-far-cell": (lambda: workbook_with(SHEET, lambda xml: xml.replace(b'"B2"', b'"B999999999"')), DAMAGED),
     "fixed-long-record": (lambda: zstd_of_repeats(b"1", 1 << 12), "decant.max.record.bytes", *FIXED),
@@ -213,3 +274,26 @@ def test_what_a_workbook_only_claims_takes_no_memory(tmp_path, part, claim):
         return xml.replace(*claim)
 
     assert cat_under_the_cap(place(tmp_path, {"a": workbook_with(part, claiming)}) / "a") == (0, "")
+
+
+FONT = b'<font><name val="' + b"a" * 500_000 + b'"/></font>'
+NOTE = b'<c r="XFD1" t="inlineStr"><is><t>note</t></is></c></row>'
+SOUND = {
+    "one-font-in-many-styles": lambda: workbook_with(
+        "xl/styles.xml",
+        lambda xml: xml.replace(b"<font>", FONT + b"<font>", 1).replace(
+            b"</cellXfs>", b'<xf fontId="0"/>' * 2000 + b"</cellXfs>"
+        ),
+    ),
+    "embedded-document": lambda: workbook_with("xl/embeddings/a.docx", lambda _: [bytes(1 << 20)] * 90),
+    "note-far-right": lambda: workbook_with(
+        SHEET, lambda xml: inserting(b"</sheetData>", b"<row><c><v>1</v></c></row>", 9)(xml.replace(b"</row>", NOTE, 1))
+    ),
+    "full-xls": lambda: xls_with(b"".join(xls_number(row, 0) + xls_number(row, 1) for row in range(65_536))),
+    "stray-xls-cell": lambda: xls_with(xls_number(1, 0) + struct.pack("<6HB", 0x204, 10, 65_535, 255, 0, 1, 0) + b" "),
+}
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_a_sound_workbook_that_looks_large_is_read(tmp_path, name):
+    assert cat_under_the_cap(place(tmp_path, {name: SOUND[name]()}) / name, *SMALL_LIMIT) == (0, "")

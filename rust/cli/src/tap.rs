@@ -1,5 +1,6 @@
 //! Members whose first bytes can be read twice, and whose bytes can be counted and hashed as they pass.
 
+use decant_core::budget::Account;
 use decant_core::error::Result;
 use decant_core::wrapping::{Content, FileMembers, Members, Next};
 use sha2::{Digest, Sha256};
@@ -41,6 +42,10 @@ impl Content for Tap {
         self.hasher.iter_mut().for_each(|hasher| hasher.update(&out[..count]));
         self.bytes += count as u64;
         Ok(count)
+    }
+
+    fn account(&self) -> Account {
+        self.members.account()
     }
 }
 

@@ -99,6 +99,7 @@ impl Table {
         let formats = Formats::new(&columns, &properties, &options)?;
         let mut unwrapping = Unwrapping::new(&properties, &options.charset)?;
         unwrapping.reads_workbooks = formats.takes_cells();
+        unwrapping.reads_markup = formats.refuses_markup;
         let table = Self {
             on_error: properties.get(&ON_ERROR)?,
             most_stream_tasks: properties.get(&MAX_STREAM_TASKS)?,

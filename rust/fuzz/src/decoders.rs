@@ -19,7 +19,7 @@ pub fn decoders(file: &[u8]) {
     let reads = Cell::new(0);
     let heed_cancel = || if reads.replace(reads.get() + 1) < MOST_READS { Ok(()) } else { Err(enough()) };
     let mut ours = Unpacked::default();
-    let outcome = Walk::new(&OPTIONS, &heed_cancel).stream(&mut { file }, "data", &mut ours);
+    let outcome = Walk::new(&OPTIONS, &heed_cancel, Default::default()).stream(&mut { file }, "data", &mut ours);
     let Some(reference) = by_old_decoders(file) else { return };
     match (outcome, reference) {
         (Ok(()), Ok(expected)) if ours.most_layers == 1 => assert!(ours.bytes == expected, "the bytes differ"),

@@ -5,6 +5,8 @@
 mod decoders;
 mod host;
 mod rows;
+pub mod second_reader;
+pub mod workbooks;
 
 pub use decoders::decoders;
 

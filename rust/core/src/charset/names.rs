@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 #[derive(Clone)]
 pub enum NameCharset {
-    SingleByte(Arc<[char]>),
+    /// With the library's charset of the same name, if it has one.
+    SingleByte(Arc<[char]>, Option<&'static Encoding>),
     Library(&'static Encoding),
 }
 
@@ -14,16 +15,25 @@ impl NameCharset {
     /// `None` for a charset that names are never written in, such as UTF-16 or EBCDIC.
     pub fn of(charset: &Charset) -> Option<Self> {
         match &charset.family {
-            Family::SingleByte(table) if table[usize::from(b'a')] == 'a' => Some(Self::SingleByte(table.clone())),
+            Family::SingleByte(table) if table[usize::from(b'a')] == 'a' => {
+                Some(Self::SingleByte(table.clone(), library_twin(&charset.name)))
+            }
             Family::Windows(encoding) => Some(Self::Library(encoding)),
             Family::Host { .. } => library_twin(&charset.name).map(Self::Library),
             _ => None,
         }
     }
 
+    pub fn encoding(&self) -> Option<&'static Encoding> {
+        match self {
+            Self::SingleByte(_, twin) => *twin,
+            Self::Library(encoding) => Some(encoding),
+        }
+    }
+
     pub fn decode(&self, name: &[u8]) -> String {
         match self {
-            Self::SingleByte(table) => name.iter().map(|&byte| table[usize::from(byte)]).collect(),
+            Self::SingleByte(table, _) => name.iter().map(|&byte| table[usize::from(byte)]).collect(),
             Self::Library(encoding) => encoding.decode_without_bom_handling(name).0.into_owned(),
         }
     }

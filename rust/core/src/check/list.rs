@@ -117,7 +117,7 @@ checks! {
     BAD_PACKED: "bad-packed", BadRow, [], "Check decant.fields and the column's usage, and transfer the file as binary.";
 
     CELL_BEYOND_TABLE: "cell-beyond-table", BadRow, [], "";
-    CELL_ERROR: "cell-error", BadRow, [MEANS_NULL], "Otherwise mend it and save the workbook again.";
+    CELL_ERROR: "cell-error", BadRow, [MEANS_NULL], "Otherwise open the workbook in Excel, which computes its formulas, mend any error and save it.";
 
     BAD_NUMBER: "bad-number", BadRow, [MEANS_NULL, OTHER_MARKS, AMOUNTS, WIDER_TYPE, AS_TEXT], "";
     BAD_BOOLEAN: "bad-boolean", BadRow, [MEANS_NULL, AS_TEXT], "Booleans are true/false, t/f, yes/no, y/n or 1/0.";

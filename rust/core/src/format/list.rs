@@ -18,7 +18,10 @@ use std::sync::Arc;
 pub struct Formats {
     /// The one that the table names, and writes.
     pub own: Arc<dyn Format>,
-    of_cells: Option<Arc<dyn Format>>,
+    /// For the date systems of 1900 and of 1904.
+    of_cells: Option<[Arc<dyn Format>; 2]>,
+    /// Whether a member that is HTML or XML is better read as a workbook than as this format.
+    pub refuses_markup: bool,
 }
 
 impl Formats {
@@ -31,8 +34,10 @@ impl Formats {
             FormatName::Lines => Arc::new(Lines::new(options.clone())),
         };
         // A workbook needs no property: any table that can find its columns by name reads it as it comes.
-        let of_cells = own.named_columns().map(|columns| Arc::new(Sheets::new(columns)) as _);
-        Ok(Self { own, of_cells })
+        let of_cells = own
+            .named_columns()
+            .map(|columns| [false, true].map(|counts_from_1904| Arc::new(Sheets::new(columns, counts_from_1904)) as _));
+        Ok(Self { own, of_cells, refuses_markup: properties.format == FormatName::Delimited })
     }
 
     pub fn takes_cells(&self) -> bool {
@@ -42,7 +47,10 @@ impl Formats {
     pub fn of(&self, member: &Member) -> &Arc<dyn Format> {
         match member.form {
             Form::Bytes => &self.own,
-            Form::Cells => self.of_cells.as_ref().expect("unwrapping refuses a workbook that no format takes"),
+            Form::Cells { counts_from_1904 } => {
+                let sheets = self.of_cells.as_ref().expect("unwrapping refuses a workbook that no format takes");
+                &sheets[usize::from(counts_from_1904)]
+            }
         }
     }
 }

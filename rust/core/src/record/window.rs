@@ -6,7 +6,7 @@
 use super::decoding::Decoding;
 use super::options::RecordOptions;
 use super::syntax::Excerpt;
-use crate::budget::Reservation;
+use crate::budget::{Need, Reservation};
 use crate::charset::{self, Charset, Decoder, UTF8_BOM};
 use crate::error::Result;
 use crate::host::fill;
@@ -162,7 +162,10 @@ impl Window {
     fn make_room(&mut self, count: usize, content: &mut dyn Content) -> Result<()> {
         let length = self.held.end + count;
         if self.buffers.text.len() < length {
-            self.buffers.memory.grow_to(MEMORY_FOR_A_BYTE * length as u64, &mut || content.heed_cancel())?;
+            let now = MEMORY_FOR_A_BYTE * length as u64;
+            // A record that has grown so long may well grow on.
+            let need = Need { now, expected: 4 * now };
+            self.buffers.memory.grow_to(need, &content.account(), &mut || content.heed_cancel())?;
             self.buffers.text.resize(length, 0);
         }
         Ok(())

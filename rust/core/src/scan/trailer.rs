@@ -105,7 +105,7 @@ impl Trailer {
         }
         let fields = layout.fields_of(footer, record);
         for (sum, text) in self.sums.iter().filter_map(|sum| Some((sum, claim(&sum.group)?))) {
-            sum.check(table, Claim { text, is_stored: fields.contains(&Field::Number(text)) })?;
+            sum.check(table, Claim { text, is_stored: fields.contains(&Field::Number(text.into())) })?;
         }
         Ok(())
     }

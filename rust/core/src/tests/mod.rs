@@ -17,6 +17,9 @@ mod round_trip;
 mod sheets;
 mod splits;
 mod values;
+mod workbooks;
+mod workbooks_binary;
+mod workbooks_markup;
 
 use crate::error::Result;
 use crate::host::{Charsets, HostCharset, Transcoder};

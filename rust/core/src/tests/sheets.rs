@@ -1,6 +1,7 @@
 //! A sheet gives the rows that the same cells give as CSV.
 
 use super::fast_path::{NAMES, add_random_property, columns_of, with_pairs};
+use super::workbooks::{parts, zip_of};
 use super::*;
 
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +15,6 @@ pub enum Cell<'a> {
     Error(&'a str),
 }
 
-/// The least that an xlsx needs.
 pub fn xlsx(rows: &[Vec<Cell>]) -> Vec<u8> {
     let cell = |cell: &Cell| match *cell {
         Cell::Empty => "<c/>".into(),
@@ -26,27 +26,7 @@ pub fn xlsx(rows: &[Vec<Cell>]) -> Vec<u8> {
     };
     let rows: String =
         rows.iter().map(|row| format!("<row>{}</row>", row.iter().map(cell).collect::<String>())).collect();
-    let space = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let links = |links: &[(&str, &str)]| {
-        let link = |(kind, target): &(&str, &str)| {
-            format!(r#"<Relationship Id="{kind}" Type="{space}/{kind}" Target="{target}"/>"#)
-        };
-        format!("<Relationships>{}</Relationships>", links.iter().map(link).collect::<String>())
-    };
-    let book = format!(
-        r#"<workbook xmlns:r="{space}"><sheets><sheet name="S" sheetId="1" r:id="worksheet"/></sheets></workbook>"#
-    );
-    zip(&[
-        ("[Content_Types].xml", b"<Types/>"),
-        ("_rels/.rels", links(&[("officeDocument", "xl/workbook.xml")]).as_bytes()),
-        ("xl/workbook.xml", book.as_bytes()),
-        (
-            "xl/_rels/workbook.xml.rels",
-            links(&[("worksheet", "worksheets/s.xml"), ("styles", "styles.xml")]).as_bytes(),
-        ),
-        ("xl/styles.xml", br#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>"#),
-        ("xl/worksheets/s.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>").as_bytes()),
-    ])
+    zip_of(&parts(&rows, ""))
 }
 
 fn csv(rows: &[Vec<Cell>]) -> String {

@@ -6,10 +6,12 @@ use super::print::push_padded;
 
 const MILLIS_A_DAY: i64 = 1000 * SECONDS_A_DAY;
 /// The serial number of 1970-01-01.
-const SERIAL_OF_1970: i64 = 25_569;
+pub const SERIAL_OF_1970: i64 = 25_569;
 /// Lotus 1-2-3 took 1900 for a leap year, and spreadsheets still count its 29 February.
-const SERIAL_OF_NO_DAY: i64 = 60;
+pub const SERIAL_OF_NO_DAY: i64 = 60;
 const SERIAL_OF_10000: i64 = 2_958_466;
+/// From the start of the 1900 date system to that of the 1904 one.
+pub const DAYS_TO_1904: f64 = 1462.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Epoch {
@@ -17,12 +19,15 @@ pub enum Epoch {
     Seconds,
     Millis,
     /// A spreadsheet's serial number: days since 1900, and a fraction for the time.
-    Excel,
+    Excel {
+        /// By how much later than 1900 its date system starts.
+        days_ahead: f64,
+    },
 }
 
 impl Epoch {
     pub fn named(name: &str) -> Option<Self> {
-        let names = [("seconds", Self::Seconds), ("millis", Self::Millis), ("excel", Self::Excel)];
+        let names = [("seconds", Self::Seconds), ("millis", Self::Millis), ("excel", Self::Excel { days_ahead: 0.0 })];
         names.into_iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|(_, epoch)| epoch)
     }
 
@@ -37,7 +42,7 @@ impl Epoch {
         }
         let nanos = match self {
             _ if !cursor.0.is_empty() => return None,
-            Self::Excel => return of_serial(plain_float(text, FloatSize::Double)?),
+            Self::Excel { days_ahead } => return of_serial(plain_float(text, FloatSize::Double)? + days_ahead),
             // As in Hive, a fraction of a millisecond is ignored.
             Self::Millis => i128::from(whole) * 1_000_000,
             Self::Seconds => i128::from(whole) * 1_000_000_000 + i128::from(billionths),
@@ -52,7 +57,7 @@ impl Epoch {
         let millis = seconds * 1000 + nanos / 1_000_000;
         match self {
             Self::Millis => out.extend(millis.to_string().bytes()),
-            Self::Excel => {
+            Self::Excel { .. } => {
                 out.extend((millis as f64 / MILLIS_A_DAY as f64 + SERIAL_OF_1970 as f64).to_string().bytes())
             }
             Self::Seconds => {

@@ -2,7 +2,7 @@
 
 use super::calendar::Calendar;
 use super::datetime::{self, Cursor, HalfOfDay, MONTHS, Moment, civil_from_days, days_from_civil, second_of_day};
-use super::epoch::Epoch;
+use super::epoch::{DAYS_TO_1904, Epoch};
 use super::number::split_digits;
 use super::print::{push_padded, push_time};
 use crate::schema::Type;
@@ -119,6 +119,15 @@ impl Pattern {
     /// A pattern without a time still allows one after the date.
     pub fn parse(&self, text: &[u8]) -> Option<Moment> {
         self.parse_in_century(text, self.century_start)
+    }
+
+    /// The same pattern in a workbook with the 1904 date system.
+    pub fn counting_from_1904(&self) -> Self {
+        let mut pattern = self.clone();
+        if let [Token::Epoch(Epoch::Excel { days_ahead })] = &mut pattern.tokens[..] {
+            *days_ahead = DAYS_TO_1904;
+        }
+        pattern
     }
 
     /// Whether only `decant.century.start` is missing for this text to be read.

@@ -192,12 +192,12 @@ impl Visitor for Entries<'_> {
         }
         self.inside.member.layers.pop();
         self.inside.member.layers.push("workbook");
-        self.inside.member.form = Form::Cells;
         Ok(true)
     }
 
     fn wants_sheet(&mut self, sheet: &Sheet) -> Result<bool> {
         self.walk.meter().count_member(&self.inside)?;
+        self.inside.member.form = Form::Cells { counts_from_1904: sheet.counts_from_1904 };
         let level = self.level_of(&sheet.name, |options, path| options.judge_sheet(path, sheet));
         let is_picked_whole = self.outside.member.path.is_some() && self.outside.verdict == Verdict::Selected;
         match level.verdict {

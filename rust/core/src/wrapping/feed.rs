@@ -9,7 +9,7 @@ use super::member::{Content, Member, Members, Next};
 use super::options::Unwrapping;
 use super::row::Wrapping;
 use super::walk::Walk;
-use crate::budget::Reservation;
+use crate::budget::{Account, Reservation};
 use crate::error::{Error, Result};
 use crate::host::{Source, Stream, fill};
 use std::collections::VecDeque;
@@ -72,6 +72,7 @@ pub struct Feed {
     next_poll: Instant,
     is_closed: Arc<AtomicBool>,
     worker: Option<JoinHandle<()>>,
+    account: Account,
     _memory: Reservation,
 }
 
@@ -102,8 +103,9 @@ impl Feed {
         options: Unwrapping,
         run: impl FnOnce(&Walk, Fetch, &mut Packer) -> Result<()> + Send + 'static,
     ) -> Result<Self> {
-        let mut memory = Reservation::default();
-        memory.grow_to(OWN_MEMORY, &mut || storage.heed_cancel())?;
+        let (account, mut memory) = (Account::default(), Reservation::default());
+        let workers_account = account.clone();
+        memory.grow_to(OWN_MEMORY, &account, &mut || storage.heed_cancel())?;
         let (to_caller, messages) = sync_channel(PACKETS_AHEAD);
         let (replies, from_caller) = channel();
         let (spent_buffers, spare_buffers) = channel();
@@ -125,7 +127,7 @@ impl Feed {
                 spare_buffers,
                 are_wanted,
             };
-            let outcome = run(&Walk::new(&options, &heed_cancel), &fetch, &mut packer);
+            let outcome = run(&Walk::new(&options, &heed_cancel, workers_account), &fetch, &mut packer);
             packer.packet.events.push_back(Event::Done(outcome));
             // If this fails, nobody is left to tell.
             let _ = packer.send();
@@ -138,6 +140,7 @@ impl Feed {
             next_poll: Instant::now(),
             is_closed,
             worker: Some(worker),
+            account,
             _memory: memory,
         })
     }
@@ -217,6 +220,10 @@ impl Content for Feed {
 
     fn heed_cancel(&mut self) -> Result<()> {
         self.storage.heed_cancel()
+    }
+
+    fn account(&self) -> Account {
+        self.account.clone()
     }
 }
 

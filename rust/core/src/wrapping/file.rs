@@ -7,6 +7,7 @@ use super::options::Unwrapping;
 use super::row::{Action, Cutting, Filter};
 use super::survey::outermost_wrapping;
 use super::walk::refuse_empty_archive;
+use crate::budget::Account;
 use crate::error::{Error, Result};
 use crate::host::{SharedSource, Source, Stream};
 use serde::{Deserialize, Serialize};
@@ -97,7 +98,7 @@ impl Supply {
         if whole.is_empty() {
             refuse_empty_archive(path, options)?;
         }
-        let Some(wrapping) = outermost_wrapping(&mut *source, path)? else {
+        let Some(wrapping) = outermost_wrapping(&mut *source, path, options)? else {
             return Ok(Self::stored(Next::Member(file), source, whole));
         };
         let scope = match (extent, &wrapping.action) {
@@ -159,6 +160,13 @@ impl Content for FileMembers {
 
     fn heed_cancel(&mut self) -> Result<()> {
         self.unless_failed(|supply| supply.content().heed_cancel())
+    }
+
+    fn account(&self) -> Account {
+        match &self.supply {
+            Supply::Direct { content, .. } => content.account(),
+            Supply::Feed(feed) => feed.account(),
+        }
     }
 }
 

@@ -47,6 +47,11 @@ impl<R: Read> Lookahead<R> {
         Ok(&self.buffer[self.start..])
     }
 
+    /// The bytes that can be had without reading.
+    pub fn held(&self) -> &[u8] {
+        &self.buffer[self.start..]
+    }
+
     /// Skips zero bytes, and tells whether anything follows them.
     pub fn skip_zeros(&mut self) -> io::Result<bool> {
         loop {

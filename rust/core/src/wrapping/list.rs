@@ -18,7 +18,7 @@ const WRAPPINGS: &[&[Wrapping]] = &[
     &[snappy::SNAPPY],
     &[compress::COMPRESS],
     &[sevenz::SEVEN_Z],
-    &[workbook::COMPOUND_FILE],
+    workbook::BINARY,
     &[openpgp::OPENPGP],
     foreign::FOREIGN,
     &[lzma::LZMA],
@@ -26,6 +26,7 @@ const WRAPPINGS: &[&[Wrapping]] = &[
     &[deflate::RAW],
     hadoop::FRAMINGS,
     &[zip::ZIP],
+    workbook::MARKUP,
 ];
 
 pub fn wrappings() -> impl Iterator<Item = &'static Wrapping> {

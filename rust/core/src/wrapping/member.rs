@@ -1,5 +1,6 @@
 //! A member, and the two traits through which readers get members and their bytes.
 
+use crate::budget::Account;
 use crate::error::{Error, Result, printable};
 use std::{fmt, io};
 
@@ -20,7 +21,7 @@ pub enum Form {
     /// The bytes that its sender stored.
     Bytes,
     /// A sheet, as the stream that `cells` describes.
-    Cells,
+    Cells { counts_from_1904: bool },
 }
 
 impl Member {
@@ -67,6 +68,11 @@ pub trait Content: Send {
     /// Fails once nobody wants the rows.
     fn heed_cancel(&mut self) -> Result<()> {
         Ok(())
+    }
+
+    /// Under which unwrapping holds its memory.
+    fn account(&self) -> Account {
+        Account::default()
     }
 }
 

@@ -3,6 +3,7 @@
 use super::input::Watched;
 use super::level::Level;
 use super::limits::Limits;
+use super::row::Work;
 use crate::error::{Error, Result};
 use std::cell::Cell;
 use std::io::{self, Read};
@@ -15,11 +16,12 @@ pub struct Meter<'a> {
     pub heed_cancel: &'a dyn Fn() -> Result<()>,
     /// The bytes read from the file, and then those produced at each depth.
     output: Vec<Cell<u64>>,
+    work: Cell<u64>,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(limits: Limits, heed_cancel: &'a dyn Fn() -> Result<()>) -> Self {
-        Self { limits, heed_cancel, output: vec![Cell::new(0); limits.depth + 1] }
+        Self { limits, heed_cancel, output: vec![Cell::new(0); limits.depth + 1], work: Cell::new(0) }
     }
 
     pub fn count_member(&self, inside: &Level) -> Result<()> {
@@ -42,5 +44,13 @@ impl<'a> Meter<'a> {
         self.output[depth].update(|output| output + count);
         (self.heed_cancel)()?;
         self.limits.check_expansion(self.output[0].get(), self.output[depth].get())
+    }
+}
+
+impl Work for Meter<'_> {
+    fn count(&self, bytes: usize) -> Result<()> {
+        self.work.update(|work| work + bytes as u64);
+        (self.heed_cancel)()?;
+        self.limits.check_expansion(self.output[0].get(), self.work.get())
     }
 }

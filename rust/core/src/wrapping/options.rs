@@ -26,6 +26,8 @@ pub struct Unwrapping {
     pub members: Option<Selection>,
     /// Otherwise they are refused, as other documents are.
     pub reads_workbooks: bool,
+    /// Whether those that are HTML or XML count as workbooks. Otherwise they are text.
+    pub reads_markup: bool,
     pub limits: Limits,
     pub purpose: Purpose,
     /// Files that the user has asked for by their paths, and that are read whatever they are called.
@@ -50,6 +52,7 @@ impl Unwrapping {
         Ok(Self {
             files: files.map_err(|why| properties.refuse(&FILES.key, why))?,
             reads_workbooks: false,
+            reads_markup: false,
             members: members.map_err(|why| properties.refuse(&MEMBERS.key, why))?,
             limits: Limits::new(properties)?,
             purpose: Purpose::Rows,
@@ -58,6 +61,10 @@ impl Unwrapping {
             spool_folder: std::env::temp_dir(),
             name_charset: NameCharset::of(charset),
         })
+    }
+
+    pub(super) fn takes_markup(&self) -> bool {
+        self.reads_markup && self.purpose == Purpose::Rows
     }
 
     /// Only a file's own name counts: the folders above a table are its owner's business.
@@ -80,7 +87,10 @@ impl Unwrapping {
 
     /// The names that are never data are those of files: `License` or `.NET` is a sheet like any other.
     pub(super) fn judge_sheet(&self, path: &str, sheet: &Sheet) -> Verdict {
-        self.verdict(path, &sheet.name, sheet.is_hidden)
+        // Spaces around the name cannot be seen on its tab, and a glob cannot have them.
+        let name = sheet.name.trim();
+        let outer = path.strip_suffix(&sheet.name).unwrap_or_default();
+        self.verdict(&[outer, name].concat(), name, sheet.is_hidden)
     }
 
     fn verdict(&self, path: &str, name: &str, is_left_out: bool) -> Verdict {

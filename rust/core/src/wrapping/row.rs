@@ -3,7 +3,7 @@
 use super::input::{Input, ReadSeek};
 use super::limits::Limits;
 use super::member::Content;
-use crate::budget::Reservation;
+use crate::budget::{Account, Need, Reservation};
 use crate::charset::NameCharset;
 use crate::error::{Error, Result};
 use crate::host::Source;
@@ -24,6 +24,8 @@ pub enum Bid {
     Signature(fn(&[u8]) -> bool),
     /// By looking further, or at the name in lower case, since its first bytes could be anything's.
     Probe(fn(&mut Input, &str) -> io::Result<bool>),
+    /// By the first bytes and the name of what is text too, for a reader that would not take it as text.
+    Markup(fn(&[u8], &str) -> bool),
 }
 
 pub enum Action {
@@ -113,6 +115,7 @@ pub struct Entry {
 pub struct Sheet {
     pub name: String,
     pub is_hidden: bool,
+    pub counts_from_1904: bool,
 }
 
 pub trait Visitor {
@@ -163,6 +166,12 @@ pub enum Storage {
     Other,
 }
 
+/// Holds bytes that a layer makes and uses up itself, such as a workbook's XML, to the limit on expansion.
+pub trait Work {
+    /// It heeds a cancel too.
+    fn count(&self, bytes: usize) -> Result<()>;
+}
+
 /// What one layer may use.
 pub struct Allowance<'a> {
     /// The most for a dictionary or a directory.
@@ -170,6 +179,8 @@ pub struct Allowance<'a> {
     pub password: Option<&'a str>,
     pub name_charset: Option<&'a NameCharset>,
     pub heed_cancel: &'a dyn Fn() -> Result<()>,
+    pub account: &'a Account,
+    pub work: &'a dyn Work,
     /// Whether some bytes have the signature of a compression or an archive.
     pub starts_packed: fn(&[u8]) -> bool,
 }
@@ -181,17 +192,19 @@ impl Allowance<'_> {
         self.grow(&mut reservation, bytes, what).map(|()| reservation)
     }
 
-    pub fn grow(&self, reservation: &mut Reservation, bytes: u64, what: &str) -> Result<()> {
-        if bytes > self.memory {
+    pub fn grow(&self, reservation: &mut Reservation, need: impl Into<Need>, what: &str) -> Result<()> {
+        let Need { now, expected } = need.into();
+        if now > self.memory {
             return Err(Error::needs_memory(what));
         }
-        reservation.grow_to(bytes, &mut || (self.heed_cancel)())
+        reservation
+            .grow_to(Need { now, expected: expected.min(self.memory) }, self.account, &mut || (self.heed_cancel)())
     }
 
     /// Memory that a decoder takes for any file, so that the table's limit does not apply.
     pub fn reserve_fixed(&self, bytes: u64) -> Result<Reservation> {
         let mut reservation = Reservation::default();
-        reservation.grow_to(bytes, &mut || (self.heed_cancel)()).map(|()| reservation)
+        reservation.grow_to(bytes, self.account, &mut || (self.heed_cancel)()).map(|()| reservation)
     }
 }
 

@@ -16,12 +16,13 @@ pub enum Sniffed {
 }
 
 /// `name` only hints at what the first bytes leave open: a format without a signature, or a distant zip.
-pub fn sniff(input: &mut Input, name: &str) -> io::Result<Sniffed> {
+pub fn sniff(input: &mut Input, name: &str, takes_markup: bool) -> io::Result<Sniffed> {
     let name = name.to_lowercase();
     for wrapping in wrappings() {
         let claims_it = match wrapping.bid {
             Bid::Signature(starts) => starts(input.peek(HEAD)?),
             Bid::Probe(tries) => tries(input, &name)?,
+            Bid::Markup(starts) => takes_markup && starts(input.peek(HEAD)?, &name),
         };
         if claims_it {
             return Ok(Sniffed::Wrapped(wrapping));

@@ -10,6 +10,7 @@ use super::row::{Action, Allowance, Cutting, Filter, Listed, Listing, Storage, W
 use super::sniff::{Sniffed, sniff, suggests_zip};
 use super::streams::Streams;
 use super::walk::Walk;
+use crate::budget::Account;
 use crate::charset;
 use crate::error::Result;
 use crate::host::{SharedSource, Source};
@@ -51,9 +52,13 @@ pub enum UnitKind {
 }
 
 /// `None` for text. A file that is unlike text but has no zip directory at its end is text after all.
-pub(super) fn outermost_wrapping(source: &mut dyn Source, path: &str) -> Result<Option<&'static Wrapping>> {
+pub(super) fn outermost_wrapping(
+    source: &mut dyn Source,
+    path: &str,
+    options: &Unwrapping,
+) -> Result<Option<&'static Wrapping>> {
     let mut file = seekable(source);
-    Ok(match sniff(&mut Lookahead::new(&mut file), path)? {
+    Ok(match sniff(&mut Lookahead::new(&mut file), path, options.takes_markup())? {
         Sniffed::Wrapped(wrapping) => Some(wrapping),
         Sniffed::ZipOrText if zip::has_directory(&mut file)? => Some(&zip::ZIP),
         _ => None,
@@ -62,13 +67,13 @@ pub(super) fn outermost_wrapping(source: &mut dyn Source, path: &str) -> Result<
 
 /// Whether a file that starts with these bytes is read as text.
 pub fn is_text(mut head: &[u8]) -> bool {
-    matches!(head_of_text(&mut head, ""), Ok(Some(_)))
+    matches!(head_of_text(&mut head, "", false), Ok(Some(_)))
 }
 
 /// The first bytes of `input`, if they are those of text.
-fn head_of_text(input: &mut dyn Read, name: &str) -> Result<Option<Vec<u8>>> {
+fn head_of_text(input: &mut dyn Read, name: &str, takes_markup: bool) -> Result<Option<Vec<u8>>> {
     let mut input = Lookahead::new(input);
-    let sniffed = sniff(&mut input, name)?;
+    let sniffed = sniff(&mut input, name, takes_markup)?;
     let head: Vec<_> = input.peek(charset::HEAD)?.iter().take(charset::HEAD).copied().collect();
     Ok(match sniffed {
         Sniffed::Text => Some(head),
@@ -83,19 +88,20 @@ pub fn survey(source: &SharedSource, path: &str, options: &Unwrapping, large: u6
         return Ok(Anatomy::Solid);
     }
     let heed_cancel = || source.clone().heed_cancel();
-    let walk = Walk::new(options, &heed_cancel);
+    let walk = Walk::new(options, &heed_cancel, Account::default());
     let allowance = walk.allowance(options.limits.memory);
     let mut own_source = source.clone();
-    let wrapping = outermost_wrapping(&mut own_source, path)?;
+    let wrapping = outermost_wrapping(&mut own_source, path, options)?;
     let mut file = seekable(&mut own_source);
     let Some(wrapping) = wrapping else {
-        return Ok(head_of_text(&mut file, path)?.map_or(Anatomy::Solid, Anatomy::Text));
+        return Ok(head_of_text(&mut file, path, false)?.map_or(Anatomy::Solid, Anatomy::Text));
     };
     options.limits.check_depth(1)?;
     match &wrapping.action {
         Action::Filter(Filter { cutting: Cutting::Blocks(open), .. }) => {
             let mut blocks = open(Box::new(source.clone()), options.limits)?;
-            Ok(head_of_text(&mut ContentReader(&mut *blocks), path)?.map_or(Anatomy::Solid, Anatomy::Blocks))
+            Ok(head_of_text(&mut ContentReader(&mut *blocks), path, options.takes_markup())?
+                .map_or(Anatomy::Solid, Anatomy::Blocks))
         }
         Action::Filter(filter @ Filter { cutting: Cutting::Shares, .. }) => {
             quick_stream(&mut file, source.size(), wrapping.name, filter, &allowance)
@@ -162,7 +168,7 @@ fn units(listing: Listing, file: &mut dyn ReadSeek, size: u64, options: &Unwrapp
             _ if entry.size <= large || options.judge(&entry.name, &entry) != Verdict::Selected => UnitKind::Entries,
             Storage::Plain(stored) => {
                 file.seek(SeekFrom::Start(stored.start))?;
-                let head = head_of_text(&mut file.take(entry.size), &entry.name)?;
+                let head = head_of_text(&mut file.take(entry.size), &entry.name, options.takes_markup())?;
                 head.map_or(UnitKind::Entries, |head| UnitKind::Text { name: entry.name, stored, head })
             }
             Storage::QuickToDecode => UnitKind::QuickStream,

@@ -16,6 +16,7 @@ use super::row::{Action, Allowance, Archive, Filter, Wrapping, trailing_bytes};
 use super::sniff::{Sniffed, archive_by_name, sniff, suggests_zip};
 use super::spool::Spool;
 use super::streams::Streams;
+use crate::budget::Account;
 use crate::error::{Error, Result};
 use crate::host::Source;
 use std::cell::Cell;
@@ -25,6 +26,7 @@ pub struct Walk<'a> {
     options: &'a Unwrapping,
     meter: Meter<'a>,
     matches: Matches,
+    account: Account,
 }
 
 impl Recursion for Walk<'_> {
@@ -46,13 +48,15 @@ impl Recursion for Walk<'_> {
             password: self.options.password.as_deref(),
             name_charset: self.options.name_charset.as_ref(),
             heed_cancel: self.meter.heed_cancel,
+            account: &self.account,
+            work: &self.meter,
             starts_packed,
         }
     }
 
     fn unwrap(&self, input: &mut dyn Read, level: &Level, receiver: &mut dyn Receiver) -> Result<()> {
         let mut input = Lookahead::new(input);
-        let wrapping = match sniff(&mut input, &level.name)? {
+        let wrapping = match sniff(&mut input, &level.name, self.options.takes_markup())? {
             Sniffed::Wrapped(wrapping) => wrapping,
             // Spooling every large member that is unlike text would cost more than such a zip is worth.
             Sniffed::ZipOrText if suggests_zip(input.peek(4)?, &level.name) => {
@@ -86,8 +90,8 @@ impl Recursion for Walk<'_> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(options: &'a Unwrapping, heed_cancel: &'a dyn Fn() -> Result<()>) -> Self {
-        Self { options, meter: Meter::new(options.limits, heed_cancel), matches: Matches::default() }
+    pub fn new(options: &'a Unwrapping, heed_cancel: &'a dyn Fn() -> Result<()>, account: Account) -> Self {
+        Self { options, meter: Meter::new(options.limits, heed_cancel), matches: Matches::default(), account }
     }
 
     /// Visits the members of a file whose outermost wrapping is known.

@@ -13,7 +13,7 @@ pub enum Field<'t> {
     Empty,
     Text(Cow<'t, [u8]>),
     /// In the plain spelling, whatever the table's marks are.
-    Number(&'t [u8]),
+    Number(Cow<'t, [u8]>),
     /// A date in ISO's spelling, with or without a time.
     Moment(&'t [u8]),
     /// A boolean, a time of day or a duration.
@@ -25,8 +25,8 @@ impl<'t> Field<'t> {
     pub fn into_text(self) -> Cow<'t, [u8]> {
         match self {
             Self::Empty => Cow::default(),
-            Self::Text(text) => text,
-            Self::Number(text) | Self::Moment(text) | Self::Other(text) | Self::Error(text) => text.into(),
+            Self::Text(text) | Self::Number(text) => text,
+            Self::Moment(text) | Self::Other(text) | Self::Error(text) => text.into(),
         }
     }
 }

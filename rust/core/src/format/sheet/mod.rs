@@ -25,13 +25,13 @@ pub struct Sheets {
 }
 
 impl Sheets {
-    pub fn new(of_table: &NamedColumns) -> Self {
+    pub fn new(of_table: &NamedColumns, counts_from_1904: bool) -> Self {
         let mut columns = of_table.clone();
         columns.widths = Widths::Any;
         columns.has_empty_rows = true;
         columns.underline = None;
         columns.footer = Footer::counted(columns.options.footer_count);
-        Self { notation: Tagged::new(&columns).into(), columns }
+        Self { notation: Tagged::new(&columns, counts_from_1904).into(), columns }
     }
 }
 

@@ -3,7 +3,7 @@
 //! The marker that opens a block can also occur by chance inside one, so a block counts only once its checksum holds.
 
 use super::bzip2_block::{BlockDecoder, Found, LONGEST_BLOCK, MEMORY, markers, starts_stream};
-use crate::budget::Reservation;
+use crate::budget::{Account, Reservation};
 use crate::error::{Error, Result};
 use crate::host::Source;
 use crate::wrapping::limits::Limits;
@@ -28,6 +28,7 @@ pub struct Bzip2Blocks {
     current: u64,
     /// The bit where the block after it starts. `None` at the end of the file.
     next_bit: Option<u64>,
+    account: Account,
     _memory: Reservation,
 }
 
@@ -37,8 +38,8 @@ fn damaged(why: &str) -> Error {
 
 impl Bzip2Blocks {
     pub fn new(mut source: Box<dyn Source>, limits: Limits) -> Result<Self> {
-        let mut memory = Reservation::default();
-        memory.grow_to(MEMORY, &mut || source.heed_cancel())?;
+        let (account, mut memory) = (Account::default(), Reservation::default());
+        memory.grow_to(MEMORY, &account, &mut || source.heed_cancel())?;
         let mut blocks = Self {
             file: Held { source, bytes: Vec::new(), start: 0 },
             limits,
@@ -48,6 +49,7 @@ impl Bzip2Blocks {
             served: 0,
             current: 0,
             next_bit: None,
+            account,
             _memory: memory,
         };
         blocks.seek(0)?;
@@ -101,6 +103,10 @@ impl Bzip2Blocks {
 }
 
 impl Content for Bzip2Blocks {
+    fn account(&self) -> Account {
+        self.account.clone()
+    }
+
     /// Never reads across the edge of a block.
     fn read(&mut self, out: &mut [u8]) -> Result<usize> {
         if self.served == self.blocks.decoded.len()

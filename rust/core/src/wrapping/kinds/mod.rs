@@ -18,4 +18,5 @@ pub mod workbook;
 pub mod xz;
 pub mod zip;
 mod zip_directory;
+mod zip_entry;
 pub mod zstd;

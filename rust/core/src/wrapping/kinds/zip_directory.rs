@@ -1,7 +1,7 @@
 //! A zip's central directory, and the checks that it is this zip's and lists all of it.
 
 use super::volume;
-use crate::budget::Reservation;
+use crate::budget::{Need, Reservation};
 use crate::error::{Error, ErrorKind, Result};
 use crate::wrapping::input::{HEAD, ReadSeek};
 use crate::wrapping::row::{Allowance, wrong_password};
@@ -13,6 +13,7 @@ use std::io::{Read, SeekFrom};
 pub const MEMBER_SIGNATURE: &[u8] = b"PK\x03\x04";
 pub const END_SIGNATURE: &[u8] = b"PK\x05\x06";
 pub const MEMBER_HEADER: usize = 30;
+const ENTRY_HEADER: usize = 46;
 /// Roughly what one entry takes in memory, besides its name.
 const ENTRY_BYTES: u64 = 400;
 const LONGEST_LINK: u64 = 4096;
@@ -54,6 +55,8 @@ pub fn read_directory(file: &mut dyn ReadSeek, allowance: &Allowance) -> Result<
 }
 
 fn read_entries(file: &mut dyn ReadSeek, allowance: &Allowance) -> Result<Directory> {
+    // No entry takes less room in the file than its header in the directory.
+    let expected = file.seek(SeekFrom::End(0))? / ENTRY_HEADER as u64 * ENTRY_BYTES;
     let mut archive = ZipIterable::try_new(&mut *file, Config::default()).map_err(explain)?;
     let mut directory = Directory { entries: Vec::new(), memory: Reservation::default() };
     let mut held = 0;
@@ -62,7 +65,7 @@ fn read_entries(file: &mut dyn ReadSeek, allowance: &Allowance) -> Result<Direct
     for entry in archive.files().map_err(explain)? {
         let entry = entry.map_err(explain)?;
         held += ENTRY_BYTES + (entry.name_raw().len() + entry.comment_raw().len()) as u64;
-        allowance.grow(&mut directory.memory, held, "zip's directory")?;
+        allowance.grow(&mut directory.memory, Need { now: held, expected }, "zip's directory")?;
         first_member = first_member.min(entry.header_start());
         last_entry = Some(entry.central_header_start());
         // No checksum covers the attributes, so they count only where the size fits them.
@@ -72,6 +75,7 @@ fn read_entries(file: &mut dyn ReadSeek, allowance: &Allowance) -> Result<Direct
             directory.entries.push(entry);
         }
     }
+    directory.memory.shrink_to(held);
     if has_unlisted_members(file, first_member, last_entry)? {
         return Err(Error::damaged(
             "zip",
@@ -83,6 +87,21 @@ fn read_entries(file: &mut dyn ReadSeek, allowance: &Allowance) -> Result<Direct
         return Err(Error::damaged("zip", "two members overlap"));
     }
     Ok(directory)
+}
+
+pub fn find_again(
+    file: &mut dyn ReadSeek,
+    known: &ZipFileEntry,
+    allowance: &Allowance,
+) -> Result<ZipFileEntry<'static>> {
+    for entry in ZipIterable::try_new(file, Config::default()).map_err(explain)?.files().map_err(explain)? {
+        allowance.work.count(ENTRY_BYTES as usize)?;
+        let entry = entry.map_err(explain)?;
+        if entry.central_header_start() == known.central_header_start() {
+            return Ok(entry);
+        }
+    }
+    Err(Error::damaged("zip", "its directory has changed"))
 }
 
 /// A zip whose directory cannot be read may be sound all the same: a volume, or one with an encrypted directory.
@@ -128,7 +147,6 @@ pub fn holds_member(bytes: &[u8]) -> bool {
 /// A directory is found from the end. In a joined zip, or one cut short after a zip stored in it, that is
 /// another archive's. Its count can also have wrapped around, in a tool that knows no Zip64.
 fn has_unlisted_members(file: &mut dyn ReadSeek, first_member: u64, last_entry: Option<u64>) -> Result<bool> {
-    const ENTRY_HEADER: usize = 46;
     let mut after_directory = Vec::new();
     if let Some(last_entry) = last_entry {
         let header = read_array::<ENTRY_HEADER>(file, last_entry)?;

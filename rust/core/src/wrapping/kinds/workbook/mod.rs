@@ -1,15 +1,30 @@
 //! Workbooks, as archives whose members are their sheets.
 //!
-//! `weight` finds what reading one would hold in memory, before a library allocates any of it. `excel` and `ods` then
-//! give the cells, and `cells` makes a stream of them.
+//! Each format has a reader that streams its cells into `cells`, and builds nothing but what `book` holds: the shared
+//! strings, and what each style's number format means. What a file can make large goes through `memory`.
 
+mod book;
 pub mod cells;
-mod excel;
+mod compound;
+mod document;
+mod encrypted;
+mod failure;
+mod fields;
+mod html;
+mod iso;
+mod markup;
+mod memory;
 mod ods;
-mod weight;
+mod package;
+mod parts;
+mod shape;
+mod value;
 mod xls;
+mod xlsb;
+mod xlsx;
+mod xml;
+mod xml_2003;
 
-pub use excel::{read_xlsb, read_xlsx};
-pub use ods::read as read_ods;
-pub use weight::Weight;
-pub use xls::COMPOUND_FILE;
+pub use compound::BINARY;
+pub use document::Document;
+pub use markup::MARKUP;

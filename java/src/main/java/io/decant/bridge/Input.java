@@ -17,6 +17,12 @@ public abstract class Input extends Origin {
           "it has changed since the query listed it. Wait until it is fully written, and run the"
               + " query again");
     }
+
+    /** Users see this, and the class would mean nothing to them. */
+    @Override
+    public String toString() {
+      return getMessage();
+    }
   }
 
   // Native code reads these fields.
