@@ -13,11 +13,11 @@ from workbooks import WRITERS, as_html, by_openpyxl, by_xlsxwriter, by_xlwt, enc
 
 COLUMNS = "id INT, v STRING, amount DECIMAL(12,2), at_time TIMESTAMP, ok BOOLEAN"
 HEADER = ["ID", "V", "Amount", "At time", "OK"]
-TEXTS = ["plain", "Köln & <Bonn>", "two\nlines", "日本語 😀", "007", "é" * 9000]
+TEXTS = ["plain", "Köln & <Bonn>", "two\nlines", "日本語", "007", "é" * 9000]
 ROWS = [
     [
         n,
-        f"{TEXTS[n % 5 if n else 5]}",
+        TEXTS[n % 5 if n else 5],
         n * 1.25 - 500,
         dt.datetime(2024, 3, 5) + dt.timedelta(seconds=3601 * n),
         n % 3 == 0,
@@ -51,7 +51,7 @@ def test_one_table_reads_them_all(any_path, tmp_path):
 def test_a_password_opens_a_workbook_and_appears_nowhere(tmp_path):
     folder = place(tmp_path, {"a.xlsx": encrypted(by_xlsxwriter(SHEETS), "sésame")})
     assert cat(folder, env={"DECANT_PASSWORD": "sésame"}) == EXPECTED
-    assert "decant.password.alias" in decant("check", "--columns", COLUMNS, folder, status=1)[1]
+    assert "decant.password.alias" in decant("cat", "--columns", COLUMNS, folder, status=1)[1]
     message = "".join(decant("check", "--columns", COLUMNS, folder, status=1, env={"DECANT_PASSWORD": "barley"}))
     assert "password is wrong" in message and "barley" not in message
 

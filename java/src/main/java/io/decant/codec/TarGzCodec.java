@@ -48,8 +48,11 @@ public final class TarGzCodec extends GzipCodec {
       return content;
     }
     Site.loadLibrary(getConf());
-    // An empty tar is nothing but its end block.
-    return zeros == TAR_BLOCK || JoinedMembers.isTar(Arrays.copyOf(head, length))
+    // An empty tar is nothing but its end blocks, which count only under a tar's name.
+    if (zeros == TAR_BLOCK) {
+      return Archives.unwrap(content, ".tar", getConf());
+    }
+    return JoinedMembers.isTar(Arrays.copyOf(head, length))
         ? Archives.unwrap(content, ".tar.gz", getConf())
         : content;
   }
