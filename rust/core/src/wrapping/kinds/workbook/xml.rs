@@ -48,7 +48,6 @@ impl<'a> Xml<'a> {
         let text = Lookahead::new(in_utf8(bytes, encoding));
         let mut reader = quick_xml::Reader::from_reader(Pieces { text, memory, taken: 0 });
         reader.config_mut().expand_empty_elements = true;
-        reader.config_mut().check_end_names = false;
         Ok(Self { reader, buffer: Vec::new(), depth: 0, tag: String::new(), name_length: 0 })
     }
 
