@@ -89,7 +89,7 @@ pub fn compare(file: &[u8], ours: &[Sheet]) -> Result<Vec<Difference>, String> {
     // The fuzzer's hook would end the process at a panic that is not ours.
     let hook = take_hook();
     let theirs = catch_unwind(AssertUnwindSafe(|| {
-        let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(file)).map_err(|error| error.to_string())?;
+        let mut book = open(file).map_err(|error| error.to_string())?;
         ours.iter().map(|sheet| by_calamine(&mut book, &sheet.name)).collect::<Result<Vec<_>, _>>()
     }));
     set_hook(hook);
@@ -112,6 +112,16 @@ pub fn compare(file: &[u8], ours: &[Sheet]) -> Result<Vec<Difference>, String> {
         }
     }
     Ok(differences)
+}
+
+/// It builds all of an xls on opening it, as large as the file claims unless it is told a bound.
+fn open(file: &[u8]) -> Result<Sheets<Cursor<&[u8]>>, calamine::Error> {
+    if file.starts_with(b"PK") {
+        return calamine::open_workbook_auto_from_rs(Cursor::new(file));
+    }
+    let mut options = calamine::XlsOptions::default();
+    options.max_cells = 200 * file.len();
+    Ok(Sheets::Xls(calamine::Xls::new_with_options(Cursor::new(file), options)?))
 }
 
 fn by_calamine(book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<BTreeMap<Place, Data>, String> {
