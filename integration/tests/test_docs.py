@@ -34,6 +34,22 @@ def test_the_readme_and_the_reading_page(hive, tmp_path):
     assert hive.rows("SELECT * FROM events") == ["1|x"]
 
 
+def test_the_reports_page(hive, tmp_path):
+    page = (ROOT / "docs/reports.md").read_text()
+    files, rows = (dict(re.findall(rf"```{kind} (\S+)\n(.*?)```", page, re.DOTALL)) for kind in ("text", "rows"))
+    beside = [
+        ["Homes", None, None, "Flats"],
+        ["Town", "Count", None, "Town", "Count"],
+        ["Aalen", 120, None, "Bonn", 45],
+    ]
+    place(tmp_path / "landing", files | {"flats/a.xlsx": workbook(beside)})
+    in_new_database(hive)(sql_of("docs/reports.md", tmp_path))
+    assert len(rows) == 5
+    assert {table: hive.rows(f"SELECT * FROM {table}") for table in rows} == {
+        table: text.splitlines() for table, text in rows.items()
+    }
+
+
 def test_the_smoke_test_for_hdinsight(installed, tmp_path):
     hive, (*statements, drop, _) = in_new_database(installed), sql_of("docs/hdinsight.md", tmp_path).split(";")
     assert hive(";".join(statements)) == [("3", "Rome, Italy", "2")]

@@ -105,6 +105,8 @@ impl fmt::Display for Type {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Field,
+    /// From a title or a parent record.
+    Above,
     File,
     Member,
     Error,
@@ -117,7 +119,7 @@ impl Role {
     /// The type that a column which Decant fills must have.
     pub fn kind(self) -> Option<Type> {
         match self {
-            Self::Field => None,
+            Self::Field | Self::Above => None,
             Self::Line => Some(Type::BigInt),
             Self::Modified => Some(Type::Timestamp),
             Self::File | Self::Member | Self::Error | Self::Raw => Some(Type::String),

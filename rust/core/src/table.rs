@@ -4,11 +4,12 @@ use crate::check::{Notes, Promises};
 use crate::error::{Error, Result};
 use crate::format::{Cuts, Formats};
 use crate::host::Charsets;
-use crate::property::catalog::{FIELDS, MAX_STREAM_TASKS, ON_ERROR, OnError, Promise, TRAILER};
+use crate::property::catalog::{ABOVE, FIELDS, FILL, Fill, MAX_STREAM_TASKS, ON_ERROR, OnError, Promise, TRAILER};
 use crate::property::{FormatName, Pairs, Properties};
 use crate::record::RecordOptions;
 use crate::schema::{Column, Role, Type, field_columns};
 use crate::wrapping::Unwrapping;
+use regex::bytes::Regex;
 use std::sync::Arc;
 
 /// A table as its user has given it.
@@ -78,16 +79,18 @@ pub struct Table {
     pub unwrapping: Unwrapping,
     pub options: Arc<RecordOptions>,
     pub formats: Formats,
+    pub carried: Vec<Carried>,
     pub on_error: OnError,
     pub most_stream_tasks: u64,
 }
 
 impl Table {
     pub fn new(definition: &Definition) -> Result<Self> {
-        let columns = definition.columns.clone();
+        let mut columns = definition.columns.clone();
         let properties = definition.properties()?;
         properties.refuse_ignored()?;
         properties.check_values()?;
+        let carried = Carried::of(&mut columns, &properties)?;
         check_columns(&columns, &properties)?;
         let mut options = RecordOptions::new(
             &properties,
@@ -103,6 +106,7 @@ impl Table {
         let table = Self {
             on_error: properties.get(&ON_ERROR)?,
             most_stream_tasks: properties.get(&MAX_STREAM_TASKS)?,
+            carried,
             columns,
             properties,
             unwrapping,
@@ -121,15 +125,12 @@ impl Table {
         Ok(Self { formats: Formats::new(&self.columns, &self.properties, &options)?, options, ..self.clone() })
     }
 
-    /// A trailer and a line's number are about all the records before them, so one reader must see them.
+    /// A trailer, an end, a carried value and a line's number are about all the records before them, so one reader must see them.
     pub fn cuts(&self) -> Cuts {
         let counts_lines = self.columns.iter().any(|column| column.role == Role::Line);
         let may_have_no_rows = self.options.records.is_some() && self.options.promises.requires(Promise::Rows);
-        if counts_lines || may_have_no_rows || self.options.trailer.is_some() {
-            Cuts::Never
-        } else {
-            self.formats.own.cuts()
-        }
+        let looks_back = self.options.trailer.is_some() || self.options.end.is_some() || !self.carried.is_empty();
+        if counts_lines || may_have_no_rows || looks_back { Cuts::Never } else { self.formats.own.cuts() }
     }
 
     /// The columns whose sums the trailer gives, each with the name of its group.
@@ -146,6 +147,44 @@ impl Table {
                 .ok_or_else(|| self.properties.refuse(&TRAILER.key, why))
         };
         groups.filter(|group| !["rows", "records"].contains(group)).map(summed).collect()
+    }
+}
+
+/// A column that takes values from the records above its row.
+#[derive(Clone)]
+pub struct Carried {
+    pub column: usize,
+    /// What finds the value. `None` for a column whose own empty fields are filled.
+    pub finder: Option<Regex>,
+}
+
+impl Carried {
+    /// It also takes the fields from the columns that need none.
+    fn of(columns: &mut [Column], properties: &Properties) -> Result<Vec<Self>> {
+        let mut carried = Vec::new();
+        for (number, column) in columns.iter_mut().enumerate() {
+            let finder = properties.given_for(&ABOVE, &column.name)?;
+            let fills = properties.given_for(&FILL, &column.name)? == Some(Fill::Down);
+            let mistake = match &finder {
+                None if !fills => continue,
+                _ if column.role != Role::Field => Some("Decant fills that column"),
+                Some(_) if fills => Some("such a column has no field to fill. Remove its fill"),
+                Some(finder) if finder.captures_len() != 2 => Some(r"give exactly one group, such as ^Account: (\d+)"),
+                _ => None,
+            };
+            if let Some(why) = mistake {
+                return Err(properties.refuse_for(
+                    if finder.is_some() { &ABOVE.key } else { &FILL.key },
+                    &column.name,
+                    why,
+                ));
+            }
+            if finder.is_some() {
+                column.role = Role::Above;
+            }
+            carried.push(Self { column: number, finder });
+        }
+        Ok(carried)
     }
 }
 

@@ -48,6 +48,8 @@ cures! {
 
     COUNT_ABOVE: "it is a header, a title or a row of units" => [Set(&HEADER_COUNT.key)];
     COUNT_FEWER: "it is a row" => [Set(&HEADER_COUNT.key)];
+    LOWER_HEADER: "it is a row" => [Set(&HEADER_ROWS.key)];
+    NO_END: "it is a row" => [Unset(&END.key)];
     IGNORE_NAMES: "it is a row" => [SetTo(&HEADER.key, "position"), Set(&HEADER_COUNT.key)];
     BY_POSITION: "the fields stand in the table's order" => [SetTo(&HEADER.key, "position"), Set(&HEADER_COUNT.key)];
     NEW_SPELLING: "only the spelling is new" => [AddTo(&COLUMN_ALIASES.key)];

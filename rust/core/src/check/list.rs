@@ -107,6 +107,10 @@ checks! {
         "Otherwise give each column's text in decant.column.<name>.header.";
     LATER_HEADER: "later-header", Refusal, [IGNORE_NAMES], "Otherwise give each part a file of its own.";
 
+    HEADER_ROW_IS_DATA: "header-row-is-data", Refusal, [LOWER_HEADER], "";
+    ROW_BELOW_END: "row-below-end", Refusal, [NO_END], "Otherwise make decant.end match only what follows the last row.";
+    NOTHING_ABOVE: "nothing-above", BadRow, [], "Check the column's decant.column.<name>.above.";
+
     LINE_ENDS: "line-ends", Refusal, [NO_RECORD_LENGTH], "";
     WRONG_LENGTH: "wrong-length", Refusal, [NO_RECORD_LENGTH, COUNT_BYTES], ASK_AGAIN;
     PADDED_BY_BYTES: "padded-by-bytes", Refusal, [COUNT_BYTES, COUNT_CHARACTERS], "";

@@ -111,12 +111,15 @@ impl Writer {
 
 fn refuse_unreadable(table: &Table) -> Result<()> {
     let options = &table.options;
+    let has_high_header = table.formats.own.named_columns().is_some_and(|columns| columns.header_rows > 1);
     let why = if options.trailer.is_some() {
         "reading would miss the trailer in each file. Write to a table without decant.trailer"
     } else if options.footer_count > 0 {
         "reading would drop the last rows of each file. Write to a table without skip.footer.line.count"
     } else if options.header_count > 1 {
         "reading would drop the first rows of each file. Write to a table whose skip.header.line.count is 0 or 1"
+    } else if options.end.is_some() || !table.carried.is_empty() || has_high_header {
+        "it reads a report. Write to a table without decant.end, decant.header.rows, and a column's fill or above"
     } else {
         return Ok(());
     };

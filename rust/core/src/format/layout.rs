@@ -1,6 +1,6 @@
 //! What a format has learnt of one member, and what `scan` asks of that for each block of records.
 
-use super::fields::Field;
+use super::fields::{Field, FieldReader};
 use super::problems::{Problem, Problems};
 use super::rows::Rows;
 use crate::batch::Sink;
@@ -38,6 +38,21 @@ pub trait Layout: Send {
 
     /// Whether a bad row's first number, date or boolean is good, as that of a header or a footer would not be.
     fn starts_like_row(&self, block: Block, record: Record) -> bool;
+
+    /// Whether a record would be a good row that no note could pass for.
+    fn is_surely_row(&self, block: Block, record: Record) -> bool {
+        self.starts_like_row(block, record)
+    }
+
+    /// A row's field for this column, as it stands there, unless it is empty.
+    fn filled_field<'t>(&self, _: Block<'t>, _: Record, _column: usize) -> Option<&'t [u8]> {
+        None
+    }
+
+    /// What reads the fields that `filled_field` gives.
+    fn field_reader(&self, _column: usize) -> Option<FieldReader<'_>> {
+        None
+    }
 
     /// Whether a bad row is no row after all, and is dropped without a word.
     fn is_no_row(&self, _: Block, _: Record) -> Result<bool, Refusal> {

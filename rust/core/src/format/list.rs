@@ -47,7 +47,7 @@ impl Formats {
     pub fn of(&self, member: &Member) -> &Arc<dyn Format> {
         match member.form {
             Form::Bytes => &self.own,
-            Form::Cells { counts_from_1904 } => {
+            Form::Cells { counts_from_1904, .. } => {
                 let sheets = self.of_cells.as_ref().expect("unwrapping refuses a workbook that no format takes");
                 &sheets[usize::from(counts_from_1904)]
             }

@@ -69,6 +69,8 @@ pub struct MemberBytes<'a> {
 pub struct OpenMember {
     pub records: RecordStream,
     pub layout: Box<dyn Layout>,
+    /// The text above the first data record.
+    pub above_data: Vec<u8>,
 }
 
 /// What a format makes of a member's head. `None` asks for more of it.
@@ -112,8 +114,9 @@ impl MemberBytes<'_> {
             }
         };
         let framing = layout.framing().clone();
+        let above_data = window.text()[..framing.data_start].into();
         let records = RecordStream::open(self.member, window, framing, self.stretch, options.clone(), self.content)?;
-        Ok(OpenMember { records, layout })
+        Ok(OpenMember { records, layout, above_data })
     }
 }
 

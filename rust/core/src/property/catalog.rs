@@ -86,6 +86,13 @@ pub enum Usage {
     Binary,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fill {
+    None,
+    Down,
+}
+
+const FILLS: Choice<Fill> = Choice(&[("none", Fill::None), ("down", Fill::Down)]);
 const FORMATS: Choice<FormatName> = Choice(&[("delimited", FormatName::Delimited), ("fixed", FormatName::Fixed)]);
 const PROMISES: Choices<Promise> = Choices(&[
     ("header", Promise::Header),
@@ -166,6 +173,8 @@ properties!(TABLE_KEYS {
         .default("0").also(&["decant.footer.count"]);
     HEADER: Choice<HeaderMode> = Property::new("decant.header", HEADER_MODES, "auto finds a header by its names; optional lets members differ; position never looks")
         .default("auto").only(SEPARATED);
+    HEADER_ROWS: Count = Property::new("decant.header.rows", Count(1..=10), "The header is so many records, whose texts are joined")
+        .default("1").only(SEPARATED);
     COLUMN_HEADER: Text = Property::new("decant.column.<name>.header", Text, "This column's header text, if not its name")
         .only(SEPARATED);
     COLUMN_ALIASES: List = Property::new("decant.column.<name>.aliases", List, "Other header texts that name this column")
@@ -174,6 +183,13 @@ properties!(TABLE_KEYS {
     FILES: Text = Property::new("decant.files", Text, "Comma-separated globs that pick the table's files by name");
     COMMENT: Characters = Property::new("decant.comment", Characters, "Lines that start with this are dropped");
     RECORDS: Expression = Property::new("decant.records", Expression, "A regular expression; data records without it are skipped");
+    END: Expression = Property::new("decant.end", Expression, "A regular expression; the first record with it ends the table, and ^$ is an empty row");
+    RANGE: Text = Property::new("decant.range", Text, "The part of a sheet to read: B4:H203, B4:H, or a defined name or table")
+        .only(SEPARATED);
+    FILL: Choice<Fill> = Property::new("decant.column.<name>.fill", FILLS, "With down, an empty field takes the value above it")
+        .default("none").only(DELIMITED);
+    ABOVE: Expression = Property::new("decant.column.<name>.above", Expression, "A regular expression whose group, in the nearest record above, is this column's value")
+        .only(STRICT);
     TRAILER: Expression = Property::new("decant.trailer", Expression, "A regular expression for each member's last record, with the groups rows, records and sum_<column>");
     REQUIRE: Choices<Promise> = Property::new("decant.require", PROMISES, "Any of header, all.fields, line.end, scale and rows");
 

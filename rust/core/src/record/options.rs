@@ -7,8 +7,8 @@ use crate::error::{Error, Result};
 use crate::host::Charsets;
 use crate::property::Properties;
 use crate::property::catalog::{
-    CHARSET, CHARSET_CHECK, COMMENT, FOOTER_COUNT, HEADER_COUNT, MEMORY_LIMIT, RECORD_END, RECORD_LENGTH, RECORD_LIMIT,
-    RECORDS, TRAILER,
+    CHARSET, CHARSET_CHECK, COMMENT, END, FOOTER_COUNT, HEADER_COUNT, MEMORY_LIMIT, RECORD_END, RECORD_LENGTH,
+    RECORD_LIMIT, RECORDS, TRAILER,
 };
 use regex::bytes::Regex;
 use std::sync::Arc;
@@ -34,6 +34,8 @@ pub struct RecordOptions {
     pub comment: Vec<u8>,
     /// Only the data records in which this is found are rows.
     pub records: Option<Regex>,
+    /// The first record in which this is found, below a data record, ends the table.
+    pub end: Option<Regex>,
     pub trailer: Option<Regex>,
     pub promises: Promises,
     pub charsets: Arc<dyn Charsets>,
@@ -70,6 +72,7 @@ impl RecordOptions {
             lone_cr_is_data: declared_end == b"LF",
             comment: properties.get(&COMMENT)?.into(),
             records: properties.given(&RECORDS)?,
+            end: properties.given(&END)?,
             promises,
             charsets: charsets.clone(),
             header_count: properties.get(&HEADER_COUNT)? as usize,
@@ -86,6 +89,11 @@ impl RecordOptions {
     /// Whether `decant.records` lets a record with this text be a row.
     pub fn takes(&self, record: &[u8]) -> bool {
         self.records.as_ref().is_none_or(|wanted| wanted.is_match(record.strip_prefix(UTF8_BOM).unwrap_or(record)))
+    }
+
+    /// Whether `decant.end` is found in a record with this text.
+    pub fn ends_at(&self, record: &[u8], is_empty_row: bool) -> bool {
+        self.end.as_ref().is_some_and(|end| end.is_match(if is_empty_row { b"" } else { record }))
     }
 
     /// The bytes in which a record end can finish.

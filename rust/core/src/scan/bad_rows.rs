@@ -1,8 +1,10 @@
 //! What a bad row's message says, and the two columns that show it.
 
+use super::carrying::Carrying;
 use super::query::Query;
 use crate::batch::Batch;
 use crate::check::cures::{COUNT_ABOVE, COUNT_BELOW, MATCH_TRAILER};
+use crate::check::list::NOTHING_ABOVE;
 use crate::check::{Breach, Severity, fit};
 use crate::error::{Error, printable};
 use crate::format::{Explanation, Layout, Picked, Problem};
@@ -14,6 +16,7 @@ pub struct BadRows<'a> {
     pub query: &'a Query,
     pub layout: &'a dyn Layout,
     pub records: &'a RecordStream,
+    pub carrying: &'a [Carrying],
     pub locator: Locator<'a>,
 }
 
@@ -23,7 +26,7 @@ impl BadRows<'_> {
         let table = &self.query.table;
         let block = self.records.block();
         let start = block.index.span(record).start;
-        let Explanation { mut breach, column, field } = self.layout.explain(block, record, problem);
+        let Explanation { mut breach, column, field } = self.explain(record, problem);
         let mut place = self.locator.place(start);
         if let Some(name) =
             field.zip(self.locator.line(start)).and_then(|(field, line)| self.layout.name_of_field(field, line))
@@ -35,12 +38,25 @@ impl BadRows<'_> {
             breach = breach.in_column(&column.name);
         }
         if breach.check.severity == Severity::BadRow {
-            breach = self.with_edge_cures(breach, record);
+            if *breach.check != NOTHING_ABOVE {
+                breach = self.with_edge_cures(breach, record);
+            }
             if table.on_error == OnError::Fail {
                 breach = breach.remark("To keep or skip bad rows, set decant.on.error.");
             }
         }
         fit(breach.into(), &table.properties).at(place)
+    }
+
+    fn explain(&self, record: Record, problem: &Problem) -> Explanation {
+        let block = self.records.block();
+        if let Problem::Value { column, flaw } = problem
+            && let Some(carrying) = self.carrying.iter().find(|carrying| carrying.of.column == *column)
+            && let Some(breach) = carrying.explain(&self.query.table, self.layout, block, record, flaw)
+        {
+            return Explanation { breach, column: Some(*column), field: None };
+        }
+        self.layout.explain(block, record, problem)
     }
 
     /// A member's first or last row may be no row. A count drops whatever stands there, so it is not offered for a

@@ -2,8 +2,10 @@
 //! rows is decided here.
 
 use super::bad_rows::BadRows;
+use super::carrying::Carrying;
 use super::counts::Counts;
 use super::query::Query;
+use super::table_end::TableEnd;
 use super::trailer::Trailer;
 use crate::batch::{Batch, View};
 use crate::check::Breach;
@@ -27,6 +29,8 @@ pub struct MemberReader {
     has_ended: bool,
     is_whole: bool,
     trailer: Option<Trailer>,
+    table_end: TableEnd,
+    carrying: Vec<Carrying>,
     pub modified: i64,
     pub counts: Counts,
 }
@@ -36,9 +40,11 @@ impl MemberReader {
         let MemberBytes { member, cut, stretch, .. } = &bytes;
         let has_its_start = cut.as_ref().is_none_or(|cut| cut.start == 0) && stretch.share.start == 0;
         let is_whole = cut.is_none() && stretch.share == (0..u64::MAX);
-        let OpenMember { records, layout } = query.table.formats.of(member).clone().open(bytes)?;
+        let OpenMember { records, layout, above_data } = query.table.formats.of(member).clone().open(bytes)?;
         Ok(Self {
             trailer: Trailer::of(&query.table, layout.framing().records_above)?,
+            table_end: TableEnd::default(),
+            carrying: query.table.carried.iter().map(|column| Carrying::new(column, &*layout, &above_data)).collect(),
             is_whole,
             modified: 0,
             records,
@@ -88,12 +94,16 @@ impl MemberReader {
         self.picked.rows.clear();
         self.picked.problems.clear();
         self.trailer.iter_mut().for_each(|trailer| trailer.count_records(self.records.block()));
+        self.carrying.iter_mut().for_each(|column| column.see_records(&*self.layout, self.records.block()));
         self.drop_other_records().map_err(|refusal| self.records.locator(content).error(refusal))?;
         let (text, index) = self.records.text_and_index();
         self.layout
             .pick_rows(text, index, &mut self.picked)
             .map_err(|refusal| self.records.locator(content).error(refusal))?;
         self.counts.empty_rows = self.picked.empty_rows;
+        for column in &mut self.carrying {
+            column.see_rows(&*self.layout, Rows::new(self.records.block(), &self.picked.rows));
+        }
         if let Some(trailer) = &mut self.trailer {
             trailer.add_rows(&*self.layout, Rows::new(self.records.block(), &self.picked.rows));
         }
@@ -108,14 +118,15 @@ impl MemberReader {
 
     fn drop_other_records(&mut self) -> std::result::Result<(), Refusal> {
         let options = &self.query.table.options;
-        if options.records.is_none() {
+        if options.records.is_none() && options.end.is_none() {
             return Ok(());
         }
         let (text, index) = self.records.text_and_index();
         let mut taken = Vec::with_capacity(index.records.len());
         let block = Block { text, index };
         for &record in &index.records {
-            if options.takes(&self.layout.text_of(block, record)) {
+            let is_note = options.end.is_some() && self.table_end.leaves_out(options, &*self.layout, block, record)?;
+            if !is_note && options.takes(&self.layout.text_of(block, record)) {
                 taken.push(record);
             } else if !block.is_empty_row(record) {
                 self.layout.check_other_record(block, record)?;
@@ -137,6 +148,7 @@ impl MemberReader {
             match (column.role, sink) {
                 (Role::Field, Some(sink)) => self.layout.fill(rows, number, sink, &mut self.picked.problems),
                 (Role::Field, None) => self.layout.check(rows, number, &mut self.picked.problems),
+                (Role::Above, _) => {}
                 (Role::Line, Some(mut sink)) => {
                     let mut locator = self.records.locator(content);
                     for (row, &record) in rows.records.iter().enumerate() {
@@ -158,6 +170,12 @@ impl MemberReader {
                 (_, None) => {}
             }
         }
+        for carrying in &self.carrying {
+            let number = carrying.of.column;
+            let sink =
+                lanes.of_column[number].map(|lane| batch.sink(rows.block.text, lane, &table.columns[number].kind));
+            carrying.fill(table, &*self.layout, rows, sink, &mut self.picked.problems);
+        }
         let tape = batch.overflow.tape.len();
         if tape > 0 && tape > most_tape_cells(table.properties.limit(&MEMORY_LIMIT)?) {
             return Err(Error::needs_memory("ARRAY, MAP or STRUCT"));
@@ -172,7 +190,13 @@ impl MemberReader {
             self.convert(content, batch)?;
         }
         let locator = self.records.locator(content);
-        let mut bad_rows = BadRows { query: &self.query, layout: &*self.layout, records: &self.records, locator };
+        let mut bad_rows = BadRows {
+            query: &self.query,
+            layout: &*self.layout,
+            records: &self.records,
+            carrying: &self.carrying,
+            locator,
+        };
         let fails_on_any = self.query.table.on_error == OnError::Fail;
         if let Some((row, problem)) =
             self.picked.problems.iter().find(|(_, problem)| fails_on_any || problem.is_fatal())

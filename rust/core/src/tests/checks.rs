@@ -161,7 +161,7 @@ fn examples(check: &Check) -> Vec<Example> {
             of(PAIR, "", "1,a\nid,v\n2,b\n", "Report,\nid,v\n2,b\n").never(&IGNORE_NAMES),
         ],
         "named-twice" => vec![
-            of("a STRING, b STRING, c STRING", "", "a,b,b\n1,2,3\n", "a,b,B,c\n1,2,3,4\n").cure(&BY_POSITION, "1|2|3"),
+            of("a STRING, b STRING, c STRING", "", "a,b!,b.\n1,2,3\n", "a,b,b\n1,2,3\n").cure(&BY_POSITION, "1|2|3"),
             of(TEXTS, "", "b,a,b\n1,2,3\n", "b,a,c\n1,2,3\n").never(&BY_POSITION),
         ],
         "other-header" => vec![
@@ -173,6 +173,11 @@ fn examples(check: &Check) -> Vec<Example> {
             of(TEXTS, "", "b,a\n1,2\na,b\n", "b,a\n1,b\n").never(&IGNORE_NAMES),
         ],
 
+        "header-row-is-data" => vec![
+            of(PAIR, "decant.header.rows=2", "id,v\n1,a\n2,b\n", "id,v\nnumber,text\n1,a\n").cure(&LOWER_HEADER, "1|a/2|b"),
+        ],
+        "row-below-end" => vec![of(PAIR, "decant.end=^$", "1,a\n\n2,b\n", "1,a\n\nSee,also\n").cure(&NO_END, "1|a/2|b")],
+        "nothing-above" => vec![of(THREE, "decant.column.n.above=^No (\\d+)", "id,v\n1,a\n", "No 7\nid,v\n1,a\n")],
         "line-ends" => vec![
             of("v STRING", "decant.format=fixed&decant.fields=2&decant.record.length=2", "ab\ncd\n", "abcd\n").cure(&NO_RECORD_LENGTH, "ab/cd"),
             of("n INT", "decant.format=fixed&decant.fields=1&decant.record.length=1&decant.column.n.usage=binary", "a\nb\nc\n", "a\nb\ncd")

@@ -41,6 +41,12 @@ pub fn witness(key: &Key) -> Witness {
         "skip.header.line.count" | "skip.footer.line.count" => of(&["1"], &["a|1||⏎b|2||⏎"]),
         "header" if key.name.contains("column") => of(&["when"], &["v|n|when|m⏎a|1|2024-03-05 00:00:00|⏎"]),
         "header" => of(&["auto", "position"], &["v|n|t|m⏎a|1||⏎"]),
+        "header.rows" => of(&["2"], &["v|n|t|m⏎text|EUR||⏎a|1||⏎"]),
+        "end" => of(&["^b"], &["a|1||⏎b|2||⏎"]),
+        // `reports.rs` has its sheets.
+        "range" => of(&[], ROW),
+        "fill" => of(&["down"], &["a|1|2024-03-05 00:00:00|⏎b|||⏎"]),
+        "above" => of(&["(1?)"], &["a|1||⏎b|2||⏎"]),
         "aliases" => of(&["when"], &["v|n|when|m⏎a|1|2024-03-05 00:00:00|⏎"]),
         "files" | "members" => of(&["other"], ROW),
         "comment" | "trailer" => of(&["b"], &["a|1||⏎b|2||⏎"]),

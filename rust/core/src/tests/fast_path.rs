@@ -98,7 +98,7 @@ fn random_tables_read_the_same_on_both_paths() {
     }
     // These have no witness of rows: they pick nothing, fail every record, or are limits without a value.
     let gives_no_rows =
-        |name: &str| ["files", "members", "trailer", "max.", "password"].iter().any(|own| name.contains(own));
+        |name: &str| ["files", "members", "trailer", "max.", "password", "range"].iter().any(|own| name.contains(own));
     let keys = TABLE_KEYS.iter().filter(|key| !gives_no_rows(key.name)).map(|key| key.name.to_owned());
     let missed: Vec<_> = keys
         .chain(DIALECTS.iter().map(|dialect| dialect.name.into()))

@@ -66,7 +66,8 @@ fn a_title_that_could_be_a_row_is_not_dropped() {
 #[test]
 fn a_value_behind_a_spare_separator_is_not_lost() {
     assert_fails(read(COLUMNS, &[], "1,a,\n2,b,lost\n3,c,\n"), &["line 2", "[wrong-width]"]);
-    assert_fails(read("id INT, v STRING, w STRING", &[], "id,v,\n1,a,lost\n"), &["line 2"]);
+    assert_fails(read("id INT, v STRING, w STRING", &[], "id,v,,\n1,a,,lost\n"), &["line 2"]);
+    assert_rows(read("id INT, v STRING, w STRING", &[], "id,v,\n1,a,kept\n"), &["1|a|kept"]);
 }
 
 #[test]

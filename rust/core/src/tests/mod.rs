@@ -13,6 +13,7 @@ mod imports;
 mod losses;
 mod packed;
 mod properties;
+mod reports;
 mod round_trip;
 mod sheets;
 mod splits;

@@ -101,6 +101,8 @@ fn is_about_text(name: &str) -> bool {
         "mark",
         "max.",
         "members",
+        // It makes the table narrower than the rows, which a sheet allows where they are empty.
+        "above",
     ];
     words.iter().any(|word| name.contains(word)) && name != "decant.delims.replacement"
 }

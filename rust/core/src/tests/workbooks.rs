@@ -2,7 +2,7 @@
 
 use super::*;
 
-type Parts = Vec<(String, Vec<u8>)>;
+pub type Parts = Vec<(String, Vec<u8>)>;
 
 const SHEET: &str = "xl/worksheets/s.xml";
 const BOOK: &str = "xl/workbook.xml";
@@ -39,7 +39,7 @@ pub fn zip_of(parts: &Parts) -> Vec<u8> {
     zip(&parts.iter().map(|(name, bytes)| (&**name, &**bytes)).collect::<Vec<_>>())
 }
 
-fn changed(mut parts: Parts, name: &str, old: &str, new: &str) -> Parts {
+pub fn changed(mut parts: Parts, name: &str, old: &str, new: &str) -> Parts {
     let part = &mut parts.iter_mut().find(|part| part.0 == name).unwrap().1;
     let text = String::from_utf8(part.clone()).unwrap();
     assert!(text.contains(old));

@@ -1,12 +1,13 @@
 //! The walk's visit to one archive or workbook: which of its entries are wanted, and what becomes of them.
 
 use super::input::Lookahead;
+use super::kinds::workbook::area::Area;
 use super::kinds::{volume, zip};
 use super::level::{Level, Receiver, Scope};
 use super::matches::Matches;
 use super::member::{Form, Member};
 use super::meter::Meter;
-use super::options::{Purpose, Unwrapping, Verdict};
+use super::options::{Purpose, SheetRange, Unwrapping, Verdict};
 use super::roll_call::{self, RollCall};
 use super::row::{Allowance, Entry, Sheet, Visitor};
 use crate::error::{Error, ErrorKind, Result};
@@ -68,11 +69,14 @@ pub struct Entries<'w> {
     roll_call: RollCall,
     /// The entry whose bytes we have asked for and not had yet.
     wanted: Option<Level>,
+    /// Of the current sheet. `None` while nobody has said what the table's name for it covers.
+    area: Option<Area>,
 }
 
 impl<'w> Entries<'w> {
     pub fn new(walk: &'w dyn Recursion, outside: &'w Level, inside: Level, receiver: &'w mut dyn Receiver) -> Self {
-        Self { walk, outside, inside, receiver, roll_call: RollCall::default(), wanted: None }
+        let area = if let SheetRange::Cells(area) = walk.options().range { Some(area) } else { None };
+        Self { walk, outside, inside, receiver, roll_call: RollCall::default(), wanted: None, area }
     }
 
     fn level_of(&self, name: &str, judge: impl FnOnce(&Unwrapping, &str) -> Verdict) -> Level {
@@ -195,9 +199,18 @@ impl Visitor for Entries<'_> {
         Ok(true)
     }
 
+    fn range_name(&self) -> Option<String> {
+        if let SheetRange::Name(name) = &self.walk.options().range { Some(name.clone()) } else { None }
+    }
+
+    fn name_covers(&mut self, first: (u32, u32), last: (u32, u32)) {
+        self.area = Some(Area { first, last });
+    }
+
     fn wants_sheet(&mut self, sheet: &Sheet) -> Result<bool> {
         self.walk.meter().count_member(&self.inside)?;
-        self.inside.member.form = Form::Cells { counts_from_1904: sheet.counts_from_1904 };
+        let corner = self.area.map_or((0, 0), |area| area.first);
+        self.inside.member.form = Form::Cells { counts_from_1904: sheet.counts_from_1904, corner };
         let level = self.level_of(&sheet.name, |options, path| options.judge_sheet(path, sheet));
         let is_picked_whole = self.outside.member.path.is_some() && self.outside.verdict == Verdict::Selected;
         match level.verdict {
@@ -210,7 +223,10 @@ impl Visitor for Entries<'_> {
 
     fn take_sheet(&mut self, cells: &mut dyn Read) -> Result<()> {
         let Some(level) = &self.wanted else { return Ok(()) };
-        let mut cells = Lookahead::new(self.walk.meter().metered(cells, &self.inside));
+        let area = self.area.ok_or_else(|| {
+            Error::data("Decant finds defined names only in xlsx. Give decant.range as cells, such as B4:H203")
+        })?;
+        let mut cells = Lookahead::new(area.of(Lookahead::new(self.walk.meter().metered(cells, &self.inside))));
         // New workbooks come with empty sheets, which are not even members without rows.
         if cells.peek(1)?.is_empty() {
             self.walk.matches().note(level);

@@ -21,7 +21,11 @@ pub enum Form {
     /// The bytes that its sender stored.
     Bytes,
     /// A sheet, as the stream that `cells` describes.
-    Cells { counts_from_1904: bool },
+    Cells {
+        counts_from_1904: bool,
+        /// The row and the column of its first cell, from 0.
+        corner: (u32, u32),
+    },
 }
 
 impl Member {

@@ -1,5 +1,6 @@
 //! All that unwrapping needs to know, and the one place that decides which members are read.
 
+use super::kinds::workbook::area::Area;
 use super::limits::Limits;
 use super::member::base_name;
 use super::never_data::{is_never_data, is_system_litter, without_doubtful_separators};
@@ -8,7 +9,7 @@ use super::select::Selection;
 use crate::charset::{Charset, NameCharset};
 use crate::error::Result;
 use crate::property::Properties;
-use crate::property::catalog::{FILES, MEMBERS};
+use crate::property::catalog::{FILES, MEMBERS, RANGE};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +29,7 @@ pub struct Unwrapping {
     pub reads_workbooks: bool,
     /// Whether those that are HTML or XML count as workbooks. Otherwise they are text.
     pub reads_markup: bool,
+    pub(super) range: SheetRange,
     pub limits: Limits,
     pub purpose: Purpose,
     /// Files that the user has asked for by their paths, and that are read whatever they are called.
@@ -45,6 +47,27 @@ pub(super) enum Verdict {
     NeverData,
 }
 
+#[derive(Clone)]
+pub(super) enum SheetRange {
+    Cells(Area),
+    Name(String),
+}
+
+impl SheetRange {
+    fn new(properties: &Properties) -> Result<Self> {
+        let Some(text) = properties.given(&RANGE)? else { return Ok(Self::Cells(Area::ALL)) };
+        match Area::parse(&text) {
+            Some(area) => Ok(Self::Cells(area)),
+            None if !text.trim().is_empty() && !text.contains([':', '!']) => Ok(Self::Name(text.trim().into())),
+            None => {
+                let why =
+                    "give two corners, such as B4:H203 or B4:H, or a defined name. Pick the sheet with decant.members";
+                Err(properties.refuse(&RANGE.key, why))
+            }
+        }
+    }
+}
+
 impl Unwrapping {
     pub fn new(properties: &Properties, charset: &Charset) -> Result<Self> {
         let members = properties.given(&MEMBERS)?.map(|globs| Selection::new(&globs)).transpose();
@@ -54,6 +77,7 @@ impl Unwrapping {
             reads_workbooks: false,
             reads_markup: false,
             members: members.map_err(|why| properties.refuse(&MEMBERS.key, why))?,
+            range: SheetRange::new(properties)?,
             limits: Limits::new(properties)?,
             purpose: Purpose::Rows,
             named_files: Vec::new(),

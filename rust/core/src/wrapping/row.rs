@@ -137,6 +137,12 @@ pub trait Visitor {
     /// The archive turns out to be a workbook. True asks for its sheets.
     fn wants_workbook(&mut self) -> Result<bool>;
 
+    /// The defined name or table that is to be read in place of whole sheets.
+    fn range_name(&self) -> Option<String>;
+
+    /// Gives the cells that the name has in the sheet that comes next.
+    fn name_covers(&mut self, first: (u32, u32), last: (u32, u32));
+
     fn wants_sheet(&mut self, sheet: &Sheet) -> Result<bool>;
 
     /// Takes the cells of the sheet that it wanted.

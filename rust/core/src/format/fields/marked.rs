@@ -24,6 +24,8 @@ fn without_formula_guard<'t>(column: &ColumnRules, text: &'t [u8]) -> &'t [u8] {
         [first, rest @ ..] if Some(*first) == guard && is_guarded_type(column.kind) && needs_formula_guard(rest) => {
             rest
         }
+        // Senders keep Excel from dropping a code's zeros by making it a formula.
+        [b'=', b'"', code @ .., b'"'] if guard.is_some() && !code.contains(&b'"') => code,
         _ => text,
     }
 }
@@ -71,7 +73,12 @@ impl Notation for Marked {
 
     fn quick_text(&self, column: &ColumnRules) -> Option<QuickText> {
         let values = &column.table.dialect.values;
-        let special = [self.0.quote.first().copied(), values.formula_guard, values.empty_text];
+        let special = [
+            self.0.quote.first().copied(),
+            values.formula_guard,
+            values.formula_guard.map(|_| b'='),
+            values.empty_text,
+        ];
         QuickText::new(column, special.into_iter().flatten(), false)
     }
 }

@@ -169,6 +169,17 @@ impl Layout for TextLayout {
         check(self.table.reader(column), self.slot_of(column), rows, problems);
     }
 
+    /// The record has not been cut into its fields.
+    fn is_surely_row(&self, block: Block, record: Record) -> bool {
+        let (table, line, mut offsets) = (&self.table, block.text_of(record), self.offsets.clone());
+        let is_whole = table.measure(line, &mut offsets).is_none();
+        let is_good = |column| {
+            let [start, end] = table.fields[table.place_of(column)].edges.map(|edge| offsets[edge]);
+            matches!(table.reader(column).try_read(&line[unpadded(line, start..end, false)]), Ok(Some(_)))
+        };
+        is_whole && table.first_typed_column().is_some_and(is_good)
+    }
+
     fn starts_like_row(&self, block: Block, record: Record) -> bool {
         self.table.first_typed_column().is_some_and(|column| {
             let text = self.slot_of(column).text(block, record).unwrap_or_default();

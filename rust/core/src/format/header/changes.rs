@@ -1,7 +1,8 @@
 //! All the ways in which a header differs from its table, so that one message can tell them.
 
 use super::columns::NamedColumns;
-use super::head::{Head, Header};
+use super::head::Head;
+use super::labels::Header;
 use super::names::loosely;
 use crate::check::Breach;
 use crate::check::cures::NEW_SPELLING;
@@ -29,8 +30,8 @@ impl Changes {
         let naming = &header.naming;
         let columns = field_columns(&table.rules.columns).enumerate();
         let lacked: Vec<_> = columns.filter(|(_, (column, _))| !naming.field_of.contains_key(column)).collect();
-        let text = |field| String::from_utf8_lossy(&head.notation().text_of(field)).trim().to_owned();
-        let texts = head.block().fields(header.record).map(text).enumerate();
+        let text = |field| String::from_utf8_lossy(&head.label(header, field)).trim().to_owned();
+        let texts = (0..header.width).map(text).enumerate();
         let added: Vec<_> =
             texts.filter(|(field, text)| naming.is_name.get(*field) != Some(&true) && !text.is_empty()).collect();
 

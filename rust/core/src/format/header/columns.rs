@@ -3,7 +3,7 @@
 use super::names::Names;
 use crate::error::Result;
 use crate::format::fields::{FieldRules, Notation};
-use crate::property::catalog::{COLUMN_ALIASES, COLUMN_HEADER, EMPTY_ROWS, EmptyRows, HEADER, HeaderMode};
+use crate::property::catalog::{COLUMN_ALIASES, COLUMN_HEADER, EMPTY_ROWS, EmptyRows, HEADER, HEADER_ROWS, HeaderMode};
 use crate::property::{Origin, Properties};
 use crate::record::{Block, Footer, Record, RecordOptions};
 use crate::schema::{Column, field_columns};
@@ -29,6 +29,7 @@ pub struct NamedColumns {
     /// The number of columns that fields fill.
     pub width: usize,
     pub header_mode: HeaderMode,
+    pub header_rows: usize,
     pub keeps_empty_rows: bool,
 
     // A format may change these.
@@ -52,11 +53,18 @@ impl NamedColumns {
             names.extend(aliases.into_iter().chain([headers[number].clone()]).map(|name| (number, name)));
         }
         refuse_idle_names(columns, properties, &options)?;
+        let header_rows = properties.get(&HEADER_ROWS)? as usize;
+        if header_rows > 1 && properties.get(&HEADER)? == HeaderMode::Position {
+            let why =
+                "the table looks for no names. Set decant.header to auto, or drop the rows with decant.header.count";
+            return Err(properties.refuse(&HEADER_ROWS.key, why));
+        }
         Ok(Self {
             names: Names::new(names.iter().map(|(column, name)| (*column, name.as_str()))).into(),
             headers: headers.into(),
             width: field_columns(columns).count(),
             header_mode: properties.get(&HEADER)?,
+            header_rows,
             keeps_empty_rows: properties.get(&EMPTY_ROWS)? == EmptyRows::Keep,
             widths: Widths::Exact,
             has_empty_rows: true,

@@ -1,11 +1,12 @@
 //! The rules that keep a member's head from being misread. Each shows what it catches, and a look-alike that passes.
 
 use super::columns::NamedColumns;
-use super::head::{Head, Header};
+use super::head::Head;
+use super::labels::Header;
 use super::mapping::Mapping;
 use crate::check::Breach;
-use crate::check::cures::{COUNT_ABOVE, IGNORE_NAMES};
-use crate::check::list::{HALF_A_HEADER, ROW_ABOVE_HEADER};
+use crate::check::cures::{COUNT_ABOVE, IGNORE_NAMES, LOWER_HEADER};
+use crate::check::list::{HALF_A_HEADER, HEADER_ROW_IS_DATA, ROW_ABOVE_HEADER};
 use crate::error::Result;
 use crate::record::Record;
 use crate::values::is_blank;
@@ -63,9 +64,22 @@ pub fn refuse_data_above_header(table: &NamedColumns, head: &Head, header: &Head
     let may_be_all_rows = is_good_row(&by_position, header.record);
     let breach =
         Breach::new(&ROW_ABOVE_HEADER, format!("{} stands above the header but could be data", head.shown(record)))
-            .offer_each(&COUNT_ABOVE, [[(header.number + 1).to_string()]])
+            .offer_each(&COUNT_ABOVE, [[(header.last + 1).to_string()]])
             .offer_each(&IGNORE_NAMES, may_be_all_rows.then(|| [number.to_string()]));
     Err(breach.into())
+}
+
+/// A header of two rows would swallow the first row of a member that has only one. Look-alike: years under a caption.
+pub fn refuse_data_in_header(table: &NamedColumns, head: &Head, header: &Header, by_name: &Mapping) -> Result<()> {
+    let block = head.block();
+    let is_row = |&number: &usize| by_name.is_surely_row(table, &**head.notation(), block, block.index.records[number]);
+    let Some(number) = (header.number + 1..=header.last).find(is_row).filter(|_| !header.names_by_all_rows) else {
+        return Ok(());
+    };
+    let row = head.shown(block.index.records[number]);
+    let breach =
+        Breach::new(&HEADER_ROW_IS_DATA, format!("decant.header.rows takes in {row}, which would be a good row"));
+    Err(breach.offer_each(&LOWER_HEADER, [[(number - header.number).to_string()]]).into())
 }
 
 fn filled_fields(head: &Head, record: Record) -> usize {

@@ -9,11 +9,13 @@
 
 use super::columns::NamedColumns;
 use super::first_records::{FirstRecords, HEADER_SEARCH, NeedsMore, WIDTH_SAMPLE};
+use super::labels::{Header, naming_of};
 use super::names::Naming;
 use crate::error::shown;
 use crate::format::fields::Notation;
 use crate::record::{Block, Excerpt, Record, Syntax};
 use crate::values::trim_spaces;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub struct Head<'a> {
@@ -25,14 +27,6 @@ pub struct Head<'a> {
     pub first_data: usize,
     /// The first data records, without the footer's. An underline stands in for them.
     pub sample: Vec<Record>,
-}
-
-pub struct Header {
-    pub number: usize,
-    pub record: Record,
-    pub naming: Naming,
-    /// Otherwise it is just the last record that is counted.
-    pub is_found_by_name: bool,
 }
 
 /// Whether each field is made of this character.
@@ -52,13 +46,16 @@ impl<'a> Head<'a> {
         let underline = find_underline(table, &records, by_name.as_ref(), counted);
         // An underline also shows a header whose names are not the table's.
         let counted = if underline.is_some() && by_name.is_none() { counted.max(1) } else { counted };
-        let header = by_name.or_else(|| last_counted(table, &records, counted));
-        let below_header = underline.or(header.as_ref().map(|header| header.number)).map_or(0, |last| last + 1);
+        let mut header = by_name.or_else(|| last_counted(table, &records, counted));
+        let below_header = underline.or(header.as_ref().map(|header| header.last)).map_or(0, |last| last + 1);
         let first_data = below_header.max(counted);
         let sample = match underline {
             Some(number) => vec![records.block().index.records[number]],
             None => first_data_records(table, &records, first_data, counted),
         };
+        if let Some(header) = header.as_mut().filter(|header| header.is_found_by_name) {
+            header.pair_the_rest(table, &records, &sample);
+        }
         Ok(Self { records, header, counted, first_data, sample })
     }
 
@@ -85,7 +82,15 @@ impl<'a> Head<'a> {
     }
 
     pub(super) fn naming(&self, table: &NamedColumns, record: Record) -> Naming {
-        naming(table, &self.records, record)
+        naming_of(table, &self.records, record)
+    }
+
+    /// The header's text over a field.
+    pub(super) fn label<'h>(&'h self, header: &'h Header, field: usize) -> Cow<'h, [u8]> {
+        match &header.labels {
+            Some(labels) => labels.get(field).map_or(&[][..], String::as_bytes).into(),
+            None => self.notation().text_of(self.block().field_if_any(header.record, field).unwrap_or_default()),
+        }
     }
 
     /// The header, if it names any column.
@@ -99,26 +104,13 @@ impl<'a> Head<'a> {
     }
 }
 
-fn naming(table: &NamedColumns, records: &FirstRecords, record: Record) -> Naming {
-    if table.looks_for_names() {
-        table.names.find_in(records.block().fields(record), &*records.notation)
-    } else {
-        Naming::default()
-    }
-}
-
 fn find_by_name(table: &NamedColumns, records: &FirstRecords) -> Option<Header> {
-    records.block().filled().take(HEADER_SEARCH).find_map(|(number, record)| {
-        let naming = naming(table, records, record);
-        table.names.is_header(&naming).then_some(Header { number, record, naming, is_found_by_name: true })
-    })
+    let starts = records.block().filled().take(HEADER_SEARCH);
+    starts.filter_map(|(number, _)| Header::at(table, records, number)).find(|header| header.is_found_by_name)
 }
 
 fn last_counted(table: &NamedColumns, records: &FirstRecords, counted: usize) -> Option<Header> {
-    let number = counted.checked_sub(1)?;
-    let record = *records.block().index.records.get(number)?;
-    let naming = naming(table, records, record);
-    Some(Header { number, record, is_found_by_name: table.names.is_header(&naming), naming })
+    Header::at(table, records, counted.checked_sub(1)?.saturating_sub(table.header_rows - 1))
 }
 
 fn find_underline(
@@ -128,7 +120,7 @@ fn find_underline(
     counted: usize,
 ) -> Option<usize> {
     let mark = table.underline.filter(|_| table.looks_for_names() || counted > 0)?;
-    let number = header.map_or(1, |header| header.number + 1);
+    let number = header.map_or(1, |header| header.last + 1);
     is_underline(records.block(), *records.block().index.records.get(number)?, mark).then_some(number)
 }
 
@@ -136,11 +128,17 @@ fn first_data_records(table: &NamedColumns, records: &FirstRecords, first_data: 
     let block = records.block();
     let is_data =
         |&(number, record): &(usize, Record)| number >= first_data && !table.footer.is_closing(block.text_of(record));
-    let mut data: Vec<_> = block.filled().filter(is_data).map(|(_, record)| record).collect();
+    let mut data: Vec<_> = block.filled().filter(is_data).collect();
     if records.may_hold_footer(counted) {
         data.truncate(data.len().saturating_sub(table.options.footer_count));
     }
-    data.retain(|&record| table.takes(&*records.notation, block, record));
-    data.truncate(WIDTH_SAMPLE);
-    data
+    data.retain(|&(_, record)| table.takes(&*records.notation, block, record));
+    let all = &block.index.records;
+    let ends = |&number: &usize| {
+        table.options.ends_at(&records.notation.record_text(block, all[number]), block.is_empty_row(all[number]))
+    };
+    let end =
+        data.first().filter(|_| table.options.end.is_some()).and_then(|(first, _)| (first + 1..all.len()).find(ends));
+    let above_end = data.into_iter().take_while(|(number, _)| end.is_none_or(|end| *number < end));
+    above_end.map(|(_, record)| record).take(WIDTH_SAMPLE).collect()
 }

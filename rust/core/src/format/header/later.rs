@@ -7,7 +7,7 @@
 use super::columns::NamedColumns;
 use super::head::Head;
 use super::mapping::Mapping;
-use super::names::loosely;
+use super::names::{Naming, loosely};
 use crate::check::Breach;
 use crate::check::cures::IGNORE_NAMES;
 use crate::check::list::LATER_HEADER;
@@ -22,8 +22,8 @@ const ENOUGH_TYPED_FIELDS: usize = 3;
 pub struct LaterHeaders {
     /// The field of each column that the member's header names, or of each column if it has none.
     field_of: BTreeMap<usize, usize>,
-    /// The member's header without case, spaces and punctuation.
-    loose_text: Option<String>,
+    /// The member's header without case, spaces and punctuation, and what its record names by itself.
+    own: Option<(String, Naming)>,
     /// If a record of the usual width is a header, then one of these fields is a name, or it is a bad row.
     probes: Vec<usize>,
     /// The header count with which the member would read the same without names, if there is one.
@@ -42,7 +42,10 @@ impl LaterHeaders {
             || (0..table.rules.columns.len()).filter_map(|column| Some((column, mapping.field_of(column)?))).collect();
         table.looks_for_names().then(|| Self {
             field_of: header.map_or_else(by_mapping, |header| header.naming.field_of.clone()),
-            loose_text: header.map(|header| loose_text(&head.notation().record_text(head.block(), header.record))),
+            own: header.map(|header| {
+                let text = loose_text(&head.notation().record_text(head.block(), header.record));
+                (text, head.naming(table, header.record))
+            }),
             probes: probes(table, &**head.notation(), mapping),
             count_by_position: (mapping.slots == Mapping::by_position(table).slots).then_some(head.first_data),
         })
@@ -75,7 +78,10 @@ impl LaterHeaders {
         }
         let text = &notation.record_text(block, record);
         let names_the_same = naming.field_of == self.field_of && naming.ambiguous.is_none();
-        if names_the_same && self.loose_text.as_ref().is_some_and(|header| *header == loose_text(text)) {
+        let is_own = |(own_text, own): &(String, Naming)| {
+            (&own.field_of, own.ambiguous) == (&naming.field_of, naming.ambiguous) && *own_text == loose_text(text)
+        };
+        if self.own.as_ref().is_some_and(is_own) {
             return Ok(true);
         }
         // One name is enough for the header of a table of one column, but below it that is just a value.

@@ -2,8 +2,9 @@
 
 use super::changes::Changes;
 use super::columns::{NamedColumns, Widths};
-use super::guards::{refuse_data_above_header, refuse_half_a_header};
-use super::head::{Head, Header};
+use super::guards::{refuse_data_above_header, refuse_data_in_header, refuse_half_a_header};
+use super::head::Head;
+use super::labels::Header;
 use super::mapping::Mapping;
 use crate::check::Breach;
 use crate::check::cures::BY_POSITION;
@@ -20,6 +21,7 @@ pub fn map_fields(table: &NamedColumns, head: &Head) -> Result<Mapping> {
     let mapping = by_header(table, head, header, by_position)?;
     if header.is_found_by_name {
         refuse_data_above_header(table, head, header, &mapping)?;
+        refuse_data_in_header(table, head, header, &mapping)?;
     }
     Ok(mapping)
 }
@@ -38,8 +40,8 @@ fn by_header(table: &NamedColumns, head: &Head, header: &Header, by_position: Ma
         let cause = format!("the header {} names the column {name} twice or ambiguously", head.shown(header.record));
         return Err(with_position(Breach::new(&NAMED_TWICE, cause), header, &by_position));
     }
-    let width = header.record.fields as usize;
-    let is_label = |&field: &usize| !is_blank(&head.notation().text_of(head.block().field(header.record, field)));
+    let width = header.width;
+    let is_label = |&field: &usize| !is_blank(&head.label(header, field));
     // A spreadsheet pads its header with separators.
     let labelled = (0..width).rfind(is_label).map_or(0, |last| last + 1);
     let has_only_names = labelled > 0 && naming.is_name.get(..labelled).is_some_and(|fields| !fields.contains(&false));
@@ -70,8 +72,8 @@ fn names_are_in_place(header: &Header, by_position: &Mapping) -> bool {
 
 /// Taking the fields by position is a cure only if nothing in the header speaks against their order.
 fn with_position(breach: Breach, header: &Header, by_position: &Mapping) -> Error {
-    if names_are_in_place(header, by_position) && header.record.fields as usize == by_position.width {
-        breach.offer_each(&BY_POSITION, [[(header.number + 1).to_string()]]).into()
+    if names_are_in_place(header, by_position) && header.width == by_position.width {
+        breach.offer_each(&BY_POSITION, [[(header.last + 1).to_string()]]).into()
     } else {
         breach.remark("Do not set decant.header to position: its fields are not those of the table, in order.").into()
     }

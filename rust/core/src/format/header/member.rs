@@ -77,7 +77,7 @@ pub trait RecordRules: Send {
 
 impl Mapped {
     pub fn new(table: &NamedColumns, head: &Head, mapping: Mapping) -> Self {
-        let header_width = head.header.as_ref().map(|header| header.record.fields as usize);
+        let header_width = head.header.as_ref().map(|header| header.width);
         Self { table: table.clone(), notation: head.notation().clone(), mapping, header_width }
     }
 
@@ -123,6 +123,8 @@ pub struct MappedLayout<R> {
     framing: Framing,
     heading: Option<Heading>,
     later_headers: Option<LaterHeaders>,
+    /// The records of a header of several, which each page of a report repeats.
+    header_records: Vec<Vec<u8>>,
     /// Set if bytes that are invalid in it make a bad row.
     checked_charset: Option<Charset>,
     /// The first bytes with which a record could be anything but a row.
@@ -153,7 +155,11 @@ impl<R: RecordRules> MappedLayout<R> {
         let (block, syntax) = (head.block(), head.syntax());
         let named = head.header.iter().flat_map(|header| header.naming.field_of.keys().copied());
         let must_agree = table.members_must_agree() && block.filled().next().is_some();
+        let of_several = head.header.iter().filter(|header| header.last > header.number && header.is_found_by_name);
+        let header_records = of_several.flat_map(|header| &block.index.records[header.number..=header.last]);
+        let header_records: Vec<Vec<u8>> = header_records.map(|&record| block.text_of(record).into()).collect();
         let mut is_suspect = [false; 256];
+        header_records.iter().filter_map(|text| text.first()).for_each(|&byte| is_suspect[usize::from(byte)] = true);
         let starts = [UTF8_BOM, syntax.separator(), syntax.end().unwrap_or_default()].map(|mark| mark.first().copied());
         let starts =
             starts.into_iter().chain([syntax.blank_mark, table.footer.closing.as_ref().map(|own| own.first_byte)]);
@@ -171,6 +177,7 @@ impl<R: RecordRules> MappedLayout<R> {
             },
             heading: must_agree.then(|| Heading(named.collect())),
             later_headers: LaterHeaders::new(table, head, mapping),
+            header_records,
             checked_charset: checked_charset.cloned(),
             unread_fields: mapping.unread_fields(),
             is_after_header: false,
@@ -199,7 +206,9 @@ impl<R: RecordRules> MappedLayout<R> {
             return Ok(Verdict::Empty);
         }
         let is_underline = table.underline.is_some_and(|mark| was_after_header && is_underline(block, record, mark));
-        if is_underline || self.rules.is_repeat(block.text_of(record)) {
+        let text = block.text_of(record);
+        let is_header_record = self.header_records.iter().any(|own| own == text);
+        if is_underline || is_header_record || self.rules.is_repeat(text) {
             return Ok(Verdict::Repeat);
         }
         if self.is_no_row(block, record)? {
@@ -296,6 +305,22 @@ impl<R: RecordRules> Layout for MappedLayout<R> {
     fn starts_like_row(&self, block: Block, record: Record) -> bool {
         let Mapped { table, notation, mapping, .. } = &self.member;
         mapping.starts_like_row(table, &**notation, block, record)
+    }
+
+    fn is_surely_row(&self, block: Block, record: Record) -> bool {
+        let Mapped { table, notation, mapping, .. } = &self.member;
+        let values = mapping.try_values(table, &**notation, block, record);
+        (table.rules.spelling.is_ragged || mapping.fits(block, record)) && values.is_surely_data()
+    }
+
+    fn filled_field<'t>(&self, block: Block<'t>, record: Record, column: usize) -> Option<&'t [u8]> {
+        self.member.mapping.slots[column]?
+            .text(block, record)
+            .filter(|raw| !is_blank(&self.member.notation.text_of(raw)))
+    }
+
+    fn field_reader(&self, column: usize) -> Option<FieldReader<'_>> {
+        Some(self.member.reader(column))
     }
 
     fn is_no_row(&self, block: Block, record: Record) -> Result<bool, Refusal> {

@@ -9,6 +9,7 @@ mod columns;
 mod first_records;
 mod guards;
 mod head;
+mod labels;
 mod later;
 mod map_fields;
 mod mapping;
@@ -18,7 +19,8 @@ mod promises;
 
 pub use columns::{NamedColumns, Widths};
 pub use first_records::{HEADER_SEARCH, NeedsMore};
-pub use head::{Head, Header, is_underline};
+pub use head::{Head, is_underline};
+pub use labels::Header;
 pub use map_fields::map_fields;
 pub use mapping::{Mapping, ValueCheck};
 pub use member::{Mapped, MappedLayout, RecordRules};

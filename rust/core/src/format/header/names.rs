@@ -42,6 +42,13 @@ pub struct Naming {
     pub ambiguous: Option<usize>,
 }
 
+impl Naming {
+    pub fn take(&mut self, column: usize, field: usize) {
+        self.field_of.insert(column, field);
+        self.is_name[field] = true;
+    }
+}
+
 impl Names {
     /// Takes each column's number with each header text that names it.
     pub fn new<'a>(headers: impl Iterator<Item = (usize, &'a str)> + Clone) -> Self {
@@ -112,6 +119,16 @@ impl Names {
                 candidates.push((number, String::from_utf8_lossy(&notation.text_of(field)).into_owned()));
             }
         }
+        self.match_up(naming, candidates)
+    }
+
+    /// The same for texts that have been put together.
+    pub fn find_among(&self, labels: &[String]) -> Naming {
+        let naming = Naming { is_name: vec![false; labels.len()], ..Naming::default() };
+        self.match_up(naming, labels.iter().cloned().enumerate().collect())
+    }
+
+    fn match_up(&self, mut naming: Naming, mut candidates: Vec<(usize, String)>) -> Naming {
         for (level, (spelling, columns)) in SPELLINGS.iter().zip(&self.columns).enumerate() {
             let mut found = BTreeMap::new();
             candidates.retain(|(field, _)| !naming.is_name[*field]);

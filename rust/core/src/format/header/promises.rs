@@ -26,8 +26,7 @@ pub fn check_header(table: &NamedColumns, head: &Head, mapping: &Mapping) -> Res
     if promises.watches(Promise::Header) || promises.watches(Promise::AllFields) {
         let changes = Changes::of(table, head, header);
         let breach = |check| Breach::new(check, format!("its header {changes}"));
-        let is_label =
-            |field| !is_blank(&head.notation().text_of(block.field_if_any(header.record, field).unwrap_or_default()));
+        let is_label = |field| !is_blank(&head.label(header, field));
         if !changes.lacked.is_empty() {
             promises.report(&COLUMN_LACKING, |check| changes.with_aliases(breach(check)))?;
         }
@@ -36,7 +35,7 @@ pub fn check_header(table: &NamedColumns, head: &Head, mapping: &Mapping) -> Res
         }
     }
     // The count was meant for a title that this member lacks. Look-alike: a row of units.
-    let mut below_header = block.filled().filter(|(number, _)| (header.number + 1..head.first_data).contains(number));
+    let mut below_header = block.filled().filter(|(number, _)| (header.last + 1..head.first_data).contains(number));
     let Some((number, row)) =
         below_header.find(|&(_, record)| mapping.is_surely_row(table, &**head.notation(), block, record))
     else {

@@ -16,6 +16,7 @@ use crate::check::list::CELL_BEYOND_TABLE;
 use crate::error::{Error, Result, shown};
 use crate::property::Properties;
 use crate::record::{Block, Footer, Record};
+use crate::wrapping::Form;
 use notation::Tagged;
 use std::sync::Arc;
 
@@ -38,13 +39,14 @@ impl Sheets {
 impl Format for Sheets {
     fn open(self: Arc<Self>, bytes: MemberBytes) -> Result<OpenMember> {
         let table = &self.columns;
+        let corner = if let Form::Cells { corner, .. } = bytes.member.form { corner } else { (0, 0) };
         bytes.open_undecoded(&table.options, |cells| {
             let head = match Head::read(table, cells, self.notation.clone(), table.options.header_count) {
                 Ok(head) => head,
                 Err(needs) => return needs.ask(table, cells),
             };
             let member = Mapped::new(table, &head, map_fields(table, &head)?);
-            Ok(Some(Box::new(MappedLayout::new(member, &head, 0, CellRules, None)?)))
+            Ok(Some(Box::new(MappedLayout::new(member, &head, 0, CellRules { corner }, None)?)))
         })
     }
 
@@ -73,7 +75,9 @@ impl Format for Sheets {
     }
 }
 
-struct CellRules;
+struct CellRules {
+    corner: (u32, u32),
+}
 
 impl RecordRules for CellRules {
     /// A row may end anywhere, so it can only have a cell too many.
@@ -82,8 +86,7 @@ impl RecordRules for CellRules {
         let field = beyond.find(|&field| !block.is_blank(block.field(record, field))).unwrap_or(0);
         let value = shown(member.notation.text_of(block.field(record, field)));
         let cure = if block.field(record, 0).is_empty() {
-            "The table starts in column A: add a column in front for each that the sheet leaves empty, or give the \
-             sheet a header."
+            "The table starts in column A: give its cells in decant.range, such as B2:H, or give the sheet a header."
         } else {
             "Add a column for it. With a header that names all columns, cells under other names are ignored."
         };
@@ -94,7 +97,8 @@ impl RecordRules for CellRules {
     }
 
     fn name_of_field(&self, field: usize, line: u64) -> Option<String> {
-        Some(format!("cell {}{line}", column_letters(field)))
+        let (top, left) = self.corner;
+        Some(format!("cell {}{}", column_letters(left as usize + field), u64::from(top) + line))
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) const MOST_COLUMNS: u32 = 1 << 14;
 const PIECE: usize = 64 << 10;
 
 /// A row and a column, from 0.
-pub(super) type Place = (u32, u32);
+pub type Place = (u32, u32);
 
 /// Takes a sheet's cells in their order.
 #[derive(Default)]

@@ -3,6 +3,7 @@
 //! Each format has a reader that streams its cells into `cells`, and builds nothing but what `book` holds: the shared
 //! strings, and what each style's number format means. What a file can make large goes through `memory`.
 
+pub mod area;
 mod book;
 pub mod cells;
 mod compound;

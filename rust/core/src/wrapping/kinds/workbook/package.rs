@@ -32,8 +32,12 @@ impl Relationships {
         self.0.get(id)
     }
 
+    pub fn parts_of_kind(&self, kind: &str) -> impl Iterator<Item = &str> {
+        self.0.values().filter(move |found| found.kind.eq_ignore_ascii_case(kind)).map(|found| &*found.part)
+    }
+
     pub fn part_of_kind(&self, kind: &str) -> Option<&str> {
-        self.0.values().filter(|found| found.kind.eq_ignore_ascii_case(kind)).map(|found| &*found.part).min()
+        self.parts_of_kind(kind).min()
     }
 }
 

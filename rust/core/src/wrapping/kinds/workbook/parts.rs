@@ -1,17 +1,22 @@
 //! The way through the package that xlsx and xlsb share.
 
+use super::area::Area;
 use super::book::{Book, no_sheets};
 use super::failure::damaged;
 use super::memory::Memory;
 use super::package::{Package, resolve};
 use crate::error::{Result, shown};
 use crate::wrapping::row::Visitor;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+type AreasOfName = fn(&Package, &str, &Contents, &str) -> Result<HashMap<String, Area>>;
 
 /// The readers of one of Excel's two spellings of the same parts.
 pub struct Parts {
     pub extension: &'static str,
     pub workbook: fn(&Package, &str, &mut Book) -> Result<Contents>,
+    /// What a defined name or a table covers, by the name of its sheet. `None` if names cannot be read.
+    pub areas: Option<AreasOfName>,
     pub styles: fn(&Package, &str, &mut Book) -> Result<()>,
     pub strings: fn(&Package, &str, &mut Book) -> Result<()>,
     pub sheet: fn(&Package, &str, &Book, &Contents, &mut dyn Visitor) -> Result<()>,
@@ -48,8 +53,18 @@ pub fn read_sheets(package: &Package, main: &str, parts: &Parts, visitor: &mut d
         let usual = resolve(main, &format!("{kind}.{}", parts.extension));
         related.part_of_kind(kind).map(String::from).into_iter().chain([usual]).find(|part| package.has(part))
     };
+    let named = visitor
+        .range_name()
+        .zip(parts.areas)
+        .map(|(name, areas)| areas(package, main, &contents, &name))
+        .transpose()?;
     let mut taken = HashSet::new();
     for sheet in &contents.sheets {
+        match named.as_ref().map(|areas| areas.get(&sheet.name)) {
+            Some(Some(area)) => visitor.name_covers(area.first, area.last),
+            Some(None) => continue,
+            None => {}
+        }
         let relationship = related.with_id(&sheet.relationship);
         let has_no_cells =
             |kind: &str| ["chartsheet", "dialogsheet", "xlMacrosheet", "xlIntlMacrosheet"].contains(&kind);

@@ -13,7 +13,7 @@ use crate::wrapping::input::Lookahead;
 use crate::wrapping::row::Visitor;
 use std::io::{self, BufRead, Read};
 
-pub const PARTS: Parts = Parts { extension: "bin", workbook, styles, strings, sheet };
+pub const PARTS: Parts = Parts { extension: "bin", workbook, areas: None, styles, strings, sheet };
 
 const ROW: u32 = 0;
 const BLANK: u32 = 1;

@@ -1,5 +1,6 @@
 //! xlsx and xlsm: Excel's parts in XML.
 
+mod names;
 mod quick;
 mod rows;
 mod sheet;
@@ -12,7 +13,8 @@ use super::parts::{Contents, ListedSheet, Parts};
 use super::xml::DOCUMENT;
 use crate::error::Result;
 
-pub const PARTS: Parts = Parts { extension: "xml", workbook, styles, strings, sheet: rows::read };
+pub const PARTS: Parts =
+    Parts { extension: "xml", workbook, areas: Some(names::areas), styles, strings, sheet: rows::read };
 
 fn workbook(package: &Package, part: &str, book: &mut Book) -> Result<Contents> {
     let mut contents = Contents::default();
