@@ -120,3 +120,10 @@ def test_the_hook_vectorizes_scans_joins_and_unions(added, tmp_path):
         plan = str(hive(f"EXPLAIN VECTORIZATION {query}"))
         assert "Map Vectorization" in plan and "vectorized: false" not in plan, plan
         assert hive.rows(query) == rows
+
+
+def test_a_blank_name_leaves_the_other_columns_to_their_names(added, tmp_path):
+    table, sql = create(place(tmp_path, {"jan.csv": "debit,credit,,note\n5,0,EUR,a\n"}))
+    added(sql)
+    place(tmp_path, {"feb.csv": "credit,debit,,note\n500,0,USD,b\n"})
+    assert added.rows(f"SELECT debit, credit, c3 FROM {table}") == ["0|500|USD", "5|0|EUR"]

@@ -1,7 +1,7 @@
 //! Makes plain SQL identifiers of outsiders' text.
 
 use crate::schema::{Column, Role, Type};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 const LONGEST_NAME: usize = 100;
 /// Latin, Greek and Cyrillic letters have spellings in ASCII that their readers recognise.
@@ -21,9 +21,12 @@ pub(super) fn identifier(text: &str) -> Option<String> {
 }
 
 pub(super) fn unique(names: impl Iterator<Item = String>) -> Vec<String> {
-    let mut taken = HashSet::new();
+    let (mut taken, mut tried) = (HashSet::new(), HashMap::new());
     let free = |name: String| {
-        (1..).map(|n| if n == 1 { name.clone() } else { format!("{name}_{n}") }).find(|name| taken.insert(name.clone()))
+        let numbers = tried.entry(name.clone()).or_insert(1..);
+        numbers
+            .map(|n| if n == 1 { name.clone() } else { format!("{name}_{n}") })
+            .find(|name| taken.insert(name.clone()))
     };
     names.filter_map(free).collect()
 }

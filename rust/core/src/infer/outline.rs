@@ -31,7 +31,7 @@ pub struct Outline<'a> {
     /// The number of fields, without the empty ones that spare separators make.
     pub(super) width: usize,
     /// The empty fields before those, as in a sheet that starts at B2.
-    margin: usize,
+    pub(super) margin: usize,
     /// What a table must declare besides the separator and the header.
     pub(super) findings: Findings,
     pub(super) trailer: Option<Trailer>,

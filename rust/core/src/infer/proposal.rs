@@ -3,7 +3,7 @@
 use super::given::{Findings, Given};
 use super::globs;
 use super::identifiers::column_names;
-use super::keys::{distinct_keys, keys_of};
+use super::keys::{can_be_paired, distinct_keys, keys_of, nameless};
 use super::outline::Outline;
 use super::sample::Sample;
 use super::spellings::Values;
@@ -55,9 +55,11 @@ impl Headers {
         let listed = listed.filter(|names| names.len() == first.width);
         let has_header = first.header.is_some() && listed.is_none() && !first.is_fixed;
         let texts = listed.or(first.header.clone()).unwrap_or_else(|| vec![String::new(); first.width]);
+        let is_alike = |member: &Outline| member.header == first.header && member.margin == 0;
+        let can_name_all = distinct_keys(&texts).is_some() || can_be_paired(&texts) && members.iter().all(is_alike);
         let mut headers = Self {
             keys: keys_of(&texts),
-            are_names: has_header && distinct_keys(&texts).is_some() && given.delimited.columns.looks_for_names(),
+            are_names: has_header && can_name_all && given.delimited.columns.looks_for_names(),
             keys_of_members: members
                 .iter()
                 .map(|member| keys_of(member.header.as_deref().unwrap_or_default()))
@@ -221,7 +223,7 @@ fn settle_header(headers: &Headers, names: &[String], members: &[Outline], found
             found.set(&HEADER.key, "position");
         }
         if members[0].header.is_some() && distinct_keys(&headers.texts).is_none() {
-            found.note("A name in the header is blank or repeated, so fields go to columns by position.");
+            found.note("Too many names in the header are blank or repeated, so fields go to columns by position.");
         }
         // A larger count would take rows from the member that has the fewest titles.
         if let Some(count @ 1..) = members.iter().map(|member| member.skipped).min() {
@@ -229,8 +231,10 @@ fn settle_header(headers: &Headers, names: &[String], members: &[Outline], found
         }
         return;
     }
-    for ((name, text), key) in names.iter().zip(&headers.texts).zip(&headers.keys) {
-        if loosely(name) != *key {
+    for (((name, text), key), is_nameless) in
+        names.iter().zip(&headers.texts).zip(&headers.keys).zip(nameless(&headers.texts))
+    {
+        if loosely(name) != *key && !is_nameless {
             found.properties.push((COLUMN_HEADER.key.name_for(name), verbatim(text)));
         }
     }
