@@ -86,6 +86,9 @@ fn shared_strings_run_on_through_records() {
 fn an_xls_is_read_in_spite_of_its_writer() {
     let by_column =
         [number((0, 0), 9.0), number((1, 0), 3.0), number((0, 1), 2.0), number((1, 1), 4.0), number((0, 0), 1.0)];
+    let garbled_format = record(0x41e, &[b"\x2c\0\0\0\x3a#,##0"]);
+    let half_a_character = [garbled_format, record(0xfc, &[&[0; 8], b"\x02\0\x01a\0\0"]), record(0x3c, &[b"\x01b\0"])];
+    assert_rows(rows(&half_a_character, &[cell(0xfd, (0, 0), &[0; 4])]), &["ab|~"]);
     assert_rows(rows(&[], &by_column), &["1|2", "3|4"]);
     assert_rows(read("a INT", &[], xls(6, &[], &[number((0, 0), 1.0)], 12)), &["1"]);
     let of_a_web_page =

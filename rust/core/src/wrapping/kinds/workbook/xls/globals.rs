@@ -66,7 +66,9 @@ impl Globals<'_> {
                 FORMAT => {
                     let id = records.u16()?;
                     let count = if is_unicode { records.u16()? } else { records.u8()?.into() };
-                    self.book.add_format(id, records.text(count, &mut text)?)?;
+                    // A format that is garbled, as some writers' are, leaves its cells plain.
+                    unless_garbled(records.text(count, &mut text))?
+                        .map_or(Ok(()), |code| self.book.add_format(id, code))?;
                 }
                 STYLE => self.book.add_style(records.u16().and_then(|_font| records.u16())?)?,
                 SHEET => self.add_sheet(records)?,
@@ -96,11 +98,10 @@ impl Globals<'_> {
     fn read_strings(&mut self, records: &mut Records) -> Result<()> {
         let (_uses, _count, mut text) = (records.u32()?, records.u32()?, String::new());
         while records.has_more()? {
-            match records.u16().and_then(|count| records.text(count, &mut text)) {
-                Ok(text) => self.book.add_string(text)?,
-                Err(error) if error.kind == ErrorKind::Damage => break,
-                Err(error) => return Err(error),
-            }
+            let Some(text) = unless_garbled(records.u16().and_then(|count| records.text(count, &mut text)))? else {
+                break;
+            };
+            self.book.add_string(text)?;
         }
         Ok(())
     }
@@ -123,6 +124,13 @@ impl Globals<'_> {
             }
         }
         Ok(())
+    }
+}
+
+fn unless_garbled(text: Result<&str>) -> Result<Option<&str>> {
+    match text {
+        Err(error) if error.kind == ErrorKind::Damage => Ok(None),
+        other => other.map(Some),
     }
 }
 

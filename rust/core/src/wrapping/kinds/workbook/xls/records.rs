@@ -136,9 +136,7 @@ impl<'a> Records<'a> {
             }
             let width = 1 + usize::from(flags & WIDE);
             let length = ((count - self.units.len()) * width).min(self.rest().len());
-            if !length.is_multiple_of(width) {
-                return Err(damaged("a record ends inside a character"));
-            }
+            // Excel passes over half a character at a record's end.
             let bytes = &self.data[self.at..self.at + length];
             match width {
                 1 => self.units.extend(bytes.iter().map(|&byte| u16::from(byte))),
