@@ -5,6 +5,7 @@ import gzip
 import os
 import stat
 import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -38,7 +39,10 @@ def test_a_missing_folder_is_named(tmp_path):
 
 
 def test_a_folder_that_fills_while_spooling_is_named(tmp_path):
-    _, error = decant("cat", nested_zip(tmp_path / "in"), status=1, java=with_tmp(tmp_path / "tmp", "size=10m"))
+    with zipfile.ZipFile(JAR) as jar:
+        only_the_library = max(entry.file_size for entry in jar.infolist()) + 100_000
+    java = with_tmp(tmp_path / "tmp", f"size={only_the_library}")
+    _, error = decant("cat", nested_zip(tmp_path / "in"), status=1, java=java)
     assert all(words in error for words in ("nested.gz", "cannot spool", "No space", "decant.tmp.dir"))
 
 
