@@ -26,10 +26,14 @@ pub trait Format: Send + Sync {
     fn cuts(&self) -> Cuts;
 
     /// How it reads a value, if it makes any.
-    fn rules(&self) -> Option<&FieldRules>;
+    fn rules(&self) -> Option<&FieldRules> {
+        self.named_columns().map(|columns| &*columns.rules)
+    }
 
     /// The declared one, if a member is text.
-    fn charset(&self) -> Option<&Charset>;
+    fn charset(&self) -> Option<&Charset> {
+        self.named_columns().map(|columns| &columns.options.charset)
+    }
 
     /// Set if a header can name the columns.
     fn named_columns(&self) -> Option<&NamedColumns> {

@@ -4,7 +4,7 @@ use super::datetime::{Cursor, Moment, SECONDS_A_DAY};
 use super::number::{FloatSize, plain_float, split_sign};
 use super::print::push_padded;
 
-const MILLIS_A_DAY: i64 = 1000 * SECONDS_A_DAY;
+pub const MILLIS_A_DAY: i64 = 1000 * SECONDS_A_DAY;
 /// The serial number of 1970-01-01.
 pub const SERIAL_OF_1970: i64 = 25_569;
 /// Lotus 1-2-3 took 1900 for a leap year, and spreadsheets still count its 29 February.

@@ -7,7 +7,7 @@ use super::quoting::Quoting;
 use super::search::{Halt, Separated, search};
 use super::separator_line::separator_line;
 use crate::charset::Charset;
-use crate::format::header::{Mapped, MappedLayout, RecordRules, map_fields};
+use crate::format::header::{Mapped, MappedLayout, RecordRules};
 use crate::format::layout::Explanation;
 use crate::format::seam::LaidOut;
 use crate::property::QuoteHabit;
@@ -19,7 +19,7 @@ pub fn lay_out(table: &Delimited, text: Excerpt, charset: &Charset) -> LaidOut {
         Err(Halt::NeedsMore(needs)) => return needs.ask(&table.columns, text),
         Err(Halt::Refused(error)) => return Err(error),
     };
-    let member = Mapped::new(&table.columns, &head, map_fields(&table.columns, &head)?);
+    let member = Mapped::new(&table.columns, &head)?;
     let block = head.block();
     let doubts_needless_quotes = table.quote.is_none() && table.columns.rules.dialect.quotes == QuoteHabit::OnRequest;
     let rules = QuoteRules {

@@ -19,12 +19,10 @@ pub use options::Delimited;
 pub use search::{SEPARATORS, is_spaced};
 pub use separator_line::separator_line;
 
-use super::fields::FieldRules;
 use super::header::NamedColumns;
 use super::output::EncodedText;
 use super::seam::{Cuts, Format, MemberBytes, OpenMember, RowSink};
 use crate::batch::Lanes;
-use crate::charset::Charset;
 use crate::error::Result;
 use crate::property::Properties;
 use crate::record::ClosingRecord;
@@ -47,14 +45,6 @@ impl Format for Delimited {
         } else {
             Cuts::Anywhere
         }
-    }
-
-    fn rules(&self) -> Option<&FieldRules> {
-        Some(&self.columns.rules)
-    }
-
-    fn charset(&self) -> Option<&Charset> {
-        Some(&self.columns.options.charset)
     }
 
     fn named_columns(&self) -> Option<&NamedColumns> {

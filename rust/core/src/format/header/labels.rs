@@ -6,7 +6,7 @@ use super::first_records::FirstRecords;
 use super::names::{Naming, loosely};
 use crate::record::Record;
 use crate::schema::field_columns;
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 /// No table is wider, and no label longer. Joining copies an upper label for each field under it.
 const MOST_LABELS: usize = 1 << 14;
@@ -103,8 +103,8 @@ impl Header {
         if self.lacks_its_first_name(table, sample) {
             labels.insert(0, String::new());
         }
-        let mut counts: HashMap<_, usize> = HashMap::new();
-        let mut is_repeat = |label: &String| std::mem::replace(counts.entry(label.to_lowercase()).or_default(), 1) > 0;
+        let mut seen = HashSet::new();
+        let mut is_repeat = |label: &String| !seen.insert(label.to_lowercase());
         let firsts: Vec<_> =
             labels.iter().map(|label| if is_repeat(label) { String::new() } else { label.clone() }).collect();
         let mut naming = if self.last == self.number { table.names.find_among(&firsts) } else { self.naming.clone() };
@@ -114,7 +114,7 @@ impl Header {
             |field| sample.iter().any(|&row| block.field_if_any(row, field).is_some_and(|raw| !block.is_blank(raw)));
         let used =
             (0..labels.len()).rfind(|&field| !labels[field].is_empty() || has_value(field)).map_or(0, |last| last + 1);
-        let repeated: Vec<_> =
+        let repeated: HashSet<_> =
             (0..used).filter(|&field| firsts[field].is_empty()).map(|field| loosely(&labels[field])).collect();
         let is_open = |&field: &usize| {
             !naming.is_name[field] && (firsts[field].is_empty() || repeated.contains(&loosely(&labels[field])))

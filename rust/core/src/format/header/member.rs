@@ -6,6 +6,7 @@
 use super::columns::NamedColumns;
 use super::head::{Head, is_underline};
 use super::later::LaterHeaders;
+use super::map_fields::map_fields;
 use super::mapping::Mapping;
 use super::promises::check_header;
 use crate::batch::Sink;
@@ -19,7 +20,7 @@ use crate::format::layout::{Explanation, Heading, Layout, Picked};
 use crate::format::problems::{Problem, Problems};
 use crate::format::rows::Rows;
 use crate::property::catalog::Promise;
-use crate::record::{Block, Framing, Index, Record, Refusal};
+use crate::record::{Block, Excerpt, Framing, Index, Record, Refusal};
 use crate::values::is_blank;
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -76,9 +77,10 @@ pub trait RecordRules: Send {
 }
 
 impl Mapped {
-    pub fn new(table: &NamedColumns, head: &Head, mapping: Mapping) -> Self {
+    pub fn new(table: &NamedColumns, head: &Head) -> Result<Self, Error> {
+        let mapping = map_fields(table, head)?;
         let header_width = head.header.as_ref().map(|header| header.width);
-        Self { table: table.clone(), notation: head.notation().clone(), mapping, header_width }
+        Ok(Self { table: table.clone(), notation: head.notation().clone(), mapping, header_width })
     }
 
     fn reader(&self, column: usize) -> FieldReader<'_> {
@@ -115,6 +117,21 @@ impl Mapped {
             .offer_if(are_in_place && (2..self.mapping.width).contains(&fields), &PAD_RECORDS)
             .offer_if(are_in_place && fields >= self.mapping.width && cuts_no_data, &CUT_RECORDS)
     }
+}
+
+/// Lays out a member whose notation is known, so that only its header is left to be found.
+pub fn lay_out(
+    table: &NamedColumns,
+    text: Excerpt,
+    notation: Arc<dyn Notation>,
+    rules: impl RecordRules + 'static,
+    checked_charset: Option<&Charset>,
+) -> Result<Option<Box<dyn Layout>>, Error> {
+    let head = match Head::read(table, text, notation, table.options.header_count) {
+        Ok(head) => head,
+        Err(needs) => return needs.ask(table, text),
+    };
+    Ok(Some(Box::new(MappedLayout::new(Mapped::new(table, &head)?, &head, 0, rules, checked_charset)?)))
 }
 
 pub struct MappedLayout<R> {

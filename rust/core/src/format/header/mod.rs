@@ -21,7 +21,6 @@ pub use columns::{NamedColumns, Widths};
 pub use first_records::{HEADER_SEARCH, NeedsMore};
 pub use head::{Head, is_underline};
 pub use labels::Header;
-pub use map_fields::map_fields;
 pub use mapping::{Mapping, ValueCheck};
-pub use member::{Mapped, MappedLayout, RecordRules};
+pub use member::{Mapped, MappedLayout, RecordRules, lay_out};
 pub use names::loosely;

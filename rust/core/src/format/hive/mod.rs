@@ -8,11 +8,10 @@ mod values;
 mod write;
 
 use super::fields::{FieldRules, Notation};
-use super::header::{Head, Mapped, MappedLayout, NamedColumns, RecordRules, map_fields};
+use super::header::{NamedColumns, RecordRules, lay_out};
 use super::output::EncodedText;
 use super::seam::{Cuts, Format, MemberBytes, OpenMember, RowSink};
 use crate::batch::Lanes;
-use crate::charset::Charset;
 use crate::error::Result;
 use crate::property::Properties;
 use crate::property::catalog::{ESCAPE, SEPARATOR, SEPARATOR_RUNS};
@@ -65,14 +64,9 @@ impl Format for HiveText {
     fn open(self: Arc<Self>, bytes: MemberBytes) -> Result<OpenMember> {
         let table = &self.columns;
         bytes.open_as_text(&table.options, |text, charset| {
-            let head = match Head::read(table, text, self.notation.clone(), table.options.header_count) {
-                Ok(head) => head,
-                Err(needs) => return needs.ask(table, text),
-            };
-            let member = Mapped::new(table, &head, map_fields(table, &head)?);
             // Misdeclared text is no text at all, even to Hive.
             let checked_charset = Some(charset).filter(|charset| charset.is_misdeclared());
-            Ok(Some(Box::new(MappedLayout::new(member, &head, 0, AnyLine, checked_charset)?)))
+            lay_out(table, text, self.notation.clone(), AnyLine, checked_charset)
         })
     }
 
@@ -83,14 +77,6 @@ impl Format for HiveText {
 
     fn cuts(&self) -> Cuts {
         Cuts::Anywhere
-    }
-
-    fn rules(&self) -> Option<&FieldRules> {
-        Some(&self.columns.rules)
-    }
-
-    fn charset(&self) -> Option<&Charset> {
-        Some(&self.columns.options.charset)
     }
 
     fn named_columns(&self) -> Option<&NamedColumns> {

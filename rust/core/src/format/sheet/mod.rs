@@ -5,8 +5,8 @@
 
 mod notation;
 
-use super::fields::{FieldRules, Notation};
-use super::header::{Head, Mapped, MappedLayout, NamedColumns, RecordRules, Widths, map_fields};
+use super::fields::Notation;
+use super::header::{Mapped, NamedColumns, RecordRules, Widths, lay_out};
 use super::layout::Explanation;
 use super::seam::{Cuts, Format, MemberBytes, OpenMember, RowSink};
 use crate::batch::Lanes;
@@ -41,12 +41,7 @@ impl Format for Sheets {
         let table = &self.columns;
         let corner = if let Form::Cells { corner, .. } = bytes.member.form { corner } else { (0, 0) };
         bytes.open_undecoded(&table.options, |cells| {
-            let head = match Head::read(table, cells, self.notation.clone(), table.options.header_count) {
-                Ok(head) => head,
-                Err(needs) => return needs.ask(table, cells),
-            };
-            let member = Mapped::new(table, &head, map_fields(table, &head)?);
-            Ok(Some(Box::new(MappedLayout::new(member, &head, 0, CellRules { corner }, None)?)))
+            lay_out(table, cells, self.notation.clone(), CellRules { corner }, None)
         })
     }
 
@@ -56,10 +51,6 @@ impl Format for Sheets {
 
     fn cuts(&self) -> Cuts {
         Cuts::Never
-    }
-
-    fn rules(&self) -> Option<&FieldRules> {
-        Some(&self.columns.rules)
     }
 
     fn charset(&self) -> Option<&Charset> {

@@ -15,7 +15,7 @@ pub const CELL_END: u8 = 0xff;
 pub const ROW_END: u8 = 0xfe;
 
 /// In Excel.
-pub(super) const MOST_ROWS: u32 = 1 << 20;
+const MOST_ROWS: u32 = 1 << 20;
 pub(super) const MOST_COLUMNS: u32 = 1 << 14;
 /// About how many bytes are made at a time.
 const PIECE: usize = 64 << 10;
@@ -40,6 +40,15 @@ impl Cells {
         self.move_to(place)?;
         value.push(&mut self.stream);
         Ok(())
+    }
+
+    /// For the formats that have no more rows than Excel.
+    #[inline(always)]
+    pub fn put_within_excel(&mut self, place @ (row, _): Place, value: Value) -> Result<()> {
+        if row >= MOST_ROWS {
+            return Err(beyond_the_sheet());
+        }
+        self.put(place, value)
     }
 
     /// The cell's bytes are to follow.

@@ -4,7 +4,7 @@ use super::failure::damaged;
 use super::shape::Shape;
 use crate::error::{Error, Result};
 use crate::values::datetime::Moment;
-use crate::values::epoch::{DAYS_TO_1904, of_serial};
+use crate::values::epoch::{DAYS_TO_1904, MILLIS_A_DAY, of_serial};
 use crate::values::print::{push_date, push_padded, push_time};
 
 /// The shortest decimal that gives the number, without an exponent.
@@ -21,7 +21,6 @@ pub const EMPTY_TEXT: u8 = 0xf8;
 /// As `NUMBER`, for a fraction with more digits than Excel shows.
 pub const LONG_FRACTION: u8 = 0xf7;
 
-const MILLIS_A_DAY: f64 = 86_400_000.0;
 const SHOWN_DIGITS: usize = 15;
 /// A time above ten years is a moment of which only the time is shown.
 const LONGEST_TIME: f64 = 3653.0;
@@ -170,7 +169,7 @@ pub fn as_shown(fraction: &[u8]) -> Vec<u8> {
 }
 
 fn push_duration(days: f64, out: &mut Vec<u8>) {
-    let millis = (days.abs() * MILLIS_A_DAY).round() as i64;
+    let millis = (days.abs() * MILLIS_A_DAY as f64).round() as i64;
     push_tagged(TIME, if days < 0.0 && millis > 0 { b"-" } else { b"" }, out);
     for (count, width, mark) in
         [(millis / 3_600_000, 2, b':'), (millis / 60_000 % 60, 2, b':'), (millis / 1000 % 60, 2, b'.')]

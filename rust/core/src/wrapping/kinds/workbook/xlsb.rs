@@ -1,7 +1,7 @@
 //! xlsb: Excel's parts as binary records, which [MS-XLSB] describes.
 
 use super::book::Book;
-use super::cells::{Cells, MOST_ROWS, beyond_the_sheet, stream_of};
+use super::cells::{Cells, stream_of};
 use super::failure::{damaged, from_library};
 use super::fields::{Fields, push_utf16, too_short};
 use super::memory::Memory;
@@ -206,9 +206,6 @@ impl Sheet<'_> {
             TEXT | TEXT_RESULT | RICH_TEXT => Value::Text(read_text(&mut fields, &mut self.text)?.as_bytes()),
             _ => unreachable!("each kind of cell has its arm"),
         };
-        if self.row >= MOST_ROWS {
-            return Err(beyond_the_sheet());
-        }
-        cells.put((self.row, column), value)
+        cells.put_within_excel((self.row, column), value)
     }
 }

@@ -1,7 +1,7 @@
 //! Excel's XML Spreadsheet 2003: one XML file with the styles, and then each sheet's cells.
 
 use super::book::no_sheets;
-use super::cells::{Cells, MOST_ROWS, beyond_the_sheet, stream_of};
+use super::cells::{Cells, stream_of};
 use super::failure::damaged;
 use super::iso;
 use super::memory::Memory;
@@ -144,9 +144,6 @@ impl Rows<'_, '_> {
             "Error" => Value::Error(&text),
             _ => return Err(damaged("a cell has an unknown type")),
         };
-        if self.row >= MOST_ROWS {
-            return Err(beyond_the_sheet());
-        }
-        cells.put((self.row, column), value)
+        cells.put_within_excel((self.row, column), value)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::wrapping::kinds::workbook::book::{Book, no_such_string};
-use crate::wrapping::kinds::workbook::cells::{Cells, MOST_COLUMNS, MOST_ROWS, Place, beyond_the_sheet};
+use crate::wrapping::kinds::workbook::cells::{Cells, MOST_COLUMNS, Place};
 use crate::wrapping::kinds::workbook::failure::damaged;
 use crate::wrapping::kinds::workbook::iso;
 use crate::wrapping::kinds::workbook::value::{NO_RESULT, Value, not_of_its_type};
@@ -91,10 +91,7 @@ impl<'a> Sheet<'a> {
             Some(text) if cell.has_formula && !self.is_result(text)? => NO_RESULT,
             Some(text) => self.value(text, cell)?,
         };
-        if row >= MOST_ROWS {
-            return Err(beyond_the_sheet());
-        }
-        cells.put((row, column), value)
+        cells.put_within_excel((row, column), value)
     }
 
     #[inline(always)]
