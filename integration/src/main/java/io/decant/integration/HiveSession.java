@@ -21,6 +21,8 @@ import org.apache.logging.log4j.core.config.Property;
  * !compact}.
  */
 final class HiveSession implements Engine.Session {
+  private static final int STATUS_TRIES = 1000;
+
   /** MapReduce in local mode tells why a task failed only to the log. */
   private static final List<Throwable> TASK_FAILURES = new CopyOnWriteArrayList<>();
 
@@ -57,7 +59,7 @@ final class HiveSession implements Engine.Session {
         HCatalogJob.read(sql.split(" ")[1], rows);
       } else if (sql.equals("!compact")) {
         Compaction.runOnce();
-      } else if (statement.execute(sql)) {
+      } else if (execute(statement, sql)) {
         read(statement.getResultSet(), rows);
       }
       return Collections.emptyList();
@@ -68,6 +70,28 @@ final class HiveSession implements Engine.Session {
       List<Throwable> errors = new ArrayList<>(TASK_FAILURES);
       errors.add(0, e);
       return errors;
+    }
+  }
+
+  /**
+   * HiveServer2 marks a query as failed a moment before it stores why, and a client that asks in
+   * between gets an error without a message. Asking for the count asks for the status again.
+   */
+  private static boolean execute(Statement statement, String sql)
+      throws SQLException, InterruptedException {
+    try {
+      return statement.execute(sql);
+    } catch (SQLException first) {
+      SQLException failure = first;
+      for (int tries = 0; failure.getMessage() == null && tries < STATUS_TRIES; tries++) {
+        Thread.sleep(10);
+        try {
+          statement.getUpdateCount();
+        } catch (SQLException again) {
+          failure = again;
+        }
+      }
+      throw failure;
     }
   }
 
