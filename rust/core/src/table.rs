@@ -125,7 +125,8 @@ impl Table {
         Ok(Self { formats: Formats::new(&self.columns, &self.properties, &options)?, options, ..self.clone() })
     }
 
-    /// A trailer, an end, a carried value and a line's number are about all the records before them, so one reader must see them.
+    /// A trailer, an end, a carried value and a line's number are about all the records before them, so one reader must
+    /// see them.
     pub fn cuts(&self) -> Cuts {
         let counts_lines = self.columns.iter().any(|column| column.role == Role::Line);
         let may_have_no_rows = self.options.records.is_some() && self.options.promises.requires(Promise::Rows);

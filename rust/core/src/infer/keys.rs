@@ -20,7 +20,8 @@ pub fn distinct_keys(header: &[String]) -> Option<BTreeSet<String>> {
     (keys.len() == header.len()).then_some(keys)
 }
 
-/// For each field, whether its label is blank or has come before. The reader pairs those with the columns that are left.
+/// For each field, whether its label is blank or has come before. The reader pairs those with the columns that are
+/// left.
 pub fn nameless(header: &[String]) -> Vec<bool> {
     let mut seen = HashSet::from([""]);
     header.iter().map(|text| !seen.insert(text.trim())).collect()

@@ -81,7 +81,8 @@ impl Properties {
         Ok(Self { values: Layer(layers.into_iter().flat_map(|layer| layer.0).collect()), ignored, format, dialect })
     }
 
-    /// Refuses a property of the table's own that would have no effect. A site's default is for the tables that it fits.
+    /// Refuses a property of the table's own that would have no effect. A site's default is for the tables that it
+    /// fits.
     pub fn refuse_ignored(&self) -> Result<()> {
         // Hive sets serialization.format on every table, and a table of lines has Hive's properties for its SerDe.
         let is_for_others = |given: &Given| match self.format {

@@ -112,7 +112,8 @@ impl Seam<'_> {
     }
 
     /// Advances the runs to their first record start at or after the edge, until the different answers are `enough`.
-    /// Offsets change with each jump, so an answer is counted from the edge. Only a dropped end mark puts it below zero.
+    /// Offsets change with each jump, so an answer is counted from the edge. Only a dropped end mark puts it below
+    /// zero.
     fn finish_runs(&mut self, mut runs: Runs, side: Side, enough: impl Fn(&[i64]) -> bool) -> Result<Vec<i64>> {
         let longest = self.max_record + 2 * self.syntax.lookahead();
         let mut answers = Vec::new();

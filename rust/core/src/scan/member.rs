@@ -1,5 +1,5 @@
-//! Turns one member into batches: its format picks and converts the rows of each block of records, and what becomes of the bad
-//! rows is decided here.
+//! Turns one member into batches: its format picks and converts the rows of each block of records, and what becomes of
+//! the bad rows is decided here.
 
 use super::bad_rows::BadRows;
 use super::carrying::Carrying;

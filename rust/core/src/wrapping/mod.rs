@@ -1,7 +1,8 @@
 //! From a file in any wrapping to the bytes of its members.
 //!
 //! `list` has the wrappings, each of which has a file in `kinds`. `walk` recurses through a file's layers
-//! and `entries` through an archive's. `feed` lets a reader pull what the walk pushes, and `survey` finds where a file can be cut.
+//! and `entries` through an archive's. `feed` lets a reader pull what the walk pushes, and `survey` finds where a file
+//! can be cut.
 
 mod entries;
 mod feed;

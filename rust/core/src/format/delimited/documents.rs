@@ -96,7 +96,8 @@ fn markup(text: Excerpt) -> Result<Option<Document>, Undecided> {
     let Some(content) = memchr::memchr(b'>', line).map(|end| line[end + 1..].trim_ascii()) else {
         return Ok(starts_with("<?xml").then_some(Document::Xml));
     };
-    // Without a declaration, the root must hold other elements, and have either the first line or all the text to itself.
+    // Without a declaration, the root must hold other elements, and have either the first line or all the text to
+    // itself.
     let is_root = match memchr::memmem::find(content, &[b"</", name, b">"].concat()) {
         _ if content.is_empty() => below.trim_ascii_start().starts_with(b"<") && !name.contains(&b'@'),
         Some(end) => {

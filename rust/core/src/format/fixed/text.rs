@@ -48,8 +48,8 @@ struct TextLayout {
     full_bytes: Option<usize>,
 }
 
-/// The stretch without the spaces that pad it, and none of it if it is all NULs. They are counted eight at a time, since a loop over padding of
-/// uneven length would end where the processor cannot foresee.
+/// The stretch without the spaces that pad it, and none of it if it is all NULs. Spaces are counted eight at a time,
+/// since a loop over padding of uneven length would end where the processor cannot foresee.
 #[inline(always)]
 fn unpadded(text: &[u8], Range { mut start, mut end }: Range<usize>, keeps_leading_spaces: bool) -> Range<usize> {
     let spaces_at_top = |word: u64| (word ^ u64::from_ne_bytes([b' '; 8])).leading_zeros() as usize / 8;

@@ -40,8 +40,8 @@ pub fn refuse_half_a_header(table: &NamedColumns, head: &Head) -> Result<()> {
 }
 
 /// What stands above the header is dropped only if it cannot be data. `1,a,10` above `id,v,amount,note` is narrower
-/// than the header, but is a good row by the table's own width. Look-alike: `Monthly report,,`, which is as wide as the header,
-/// so that its fields would go to the columns that the header names.
+/// than the header, but is a good row by the table's own width. Look-alike: `Monthly report,,`, which is as wide as the
+/// header, so that its fields would go to the columns that the header names.
 pub fn refuse_data_above_header(table: &NamedColumns, head: &Head, header: &Header, by_name: &Mapping) -> Result<()> {
     let block = head.block();
     let by_position = Mapping::by_position(table);

@@ -1,7 +1,8 @@
 //! The stream in which a sheet's cells go from their reader to the format `sheet`.
 //!
 //! Its marks are bytes that UTF-8 never uses, so a text cell needs no quote and no escape, and is used where it lies.
-//! Any other cell starts with the tag of its kind. The row `1`, nothing, `a,b` is `NUMBER 1 CELL_END CELL_END a,b ROW_END`.
+//! Any other cell starts with the tag of its kind. The row `1`, nothing, `a,b` is
+//! `NUMBER 1 CELL_END CELL_END a,b ROW_END`.
 
 use super::failure::damaged;
 use super::value::Value;
