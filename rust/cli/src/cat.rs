@@ -2,10 +2,11 @@
 
 use crate::outcome::Outcome;
 use crate::printer::{Printer, printed_row};
-use crate::session::{Inputs, Session};
+use crate::session::{Inputs, Session, TableOptions};
 use crate::tap::Tap;
 use decant_core::batch::View;
 use decant_core::error::Result;
+use decant_core::host::{Charsets, FileAccess};
 use decant_core::scan::Query;
 use decant_core::table::{Definition, Table};
 use decant_core::wrapping::{Content, Extent, Member, Members, Next, Purpose};
@@ -15,20 +16,20 @@ use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The table's columns, such as 'id INT, city STRING' [default: each member's own, as strings]
-    #[arg(long, value_name = "LIST")]
-    columns: Option<String>,
+    #[command(flatten)]
+    table: TableOptions,
     /// Print one JSON array a line, each value null or a string
     #[arg(long)]
     json: bool,
     /// Print the unwrapped members' bytes, one after another
-    #[arg(long, conflicts_with_all = ["columns", "json"])]
+    #[arg(long, conflicts_with_all = ["columns", "ddl", "json"])]
     raw: bool,
     #[command(flatten)]
-    pub inputs: Inputs,
+    inputs: Inputs,
 }
 
-pub fn run(arguments: &Arguments, mut session: Session, out: &mut dyn Write) -> Outcome {
+pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
+    let mut session = Session::with_table(&arguments.table, &arguments.inputs, files, charsets)?;
     // A bar would run through the rows on a terminal.
     if io::stdout().is_terminal() {
         session.bar = ProgressBar::hidden();
@@ -37,9 +38,9 @@ pub fn run(arguments: &Arguments, mut session: Session, out: &mut dyn Write) -> 
         session.unwrapping.purpose = Purpose::Bytes;
         return write_bytes(&session, out);
     }
-    let given = arguments.columns.as_deref().map(|list| query_of_all(&session.with_columns(list)?)).transpose()?;
+    let given = session.declared.as_ref().map(query_of_all).transpose()?;
     let mut printer = Printer::default();
-    for file in &session.files {
+    for file in &session.folder.files {
         let mut reader = session.reader(file, given.as_ref(), Tap::new)?;
         while let Some(next) = reader.next_member()? {
             if let (Next::Member(member), None) = (&next, &given) {
@@ -64,7 +65,7 @@ fn query_of_all(definition: &Definition) -> Result<Arc<Query>> {
 
 fn write_bytes(session: &Session, out: &mut dyn Write) -> Outcome {
     let mut piece = vec![0; 256 << 10];
-    for file in &session.files {
+    for file in &session.folder.files {
         let mut members = session.members(file, &Extent::Whole)?;
         while let Some(member) = members.next_member().map_err(|error| error.at(Member::of_file(&file.path)))? {
             while let count @ 1.. = members.read(&mut piece).map_err(|error| error.at(&member))? {

@@ -1,15 +1,13 @@
 //! `check`: reads everything and prints a receipt.
 
-use crate::files::{FileAccess, FileInfo, read_local};
 use crate::outcome::Outcome;
 use crate::printer::printed_row;
 use crate::receipt::{Receipt, write_json, write_table};
-use crate::session::{Inputs, Session};
-use crate::statement::Statement;
+use crate::session::{Inputs, Session, TableOptions};
 use crate::tap::Tap;
 use decant_core::check::{Notes, fit};
 use decant_core::error::{Error, Result};
-use decant_core::host::Charsets;
+use decant_core::host::{Charsets, FileAccess, FileInfo};
 use decant_core::property::catalog::OnError;
 use decant_core::scan::{Query, Reader};
 use decant_core::schema::{Column, Type};
@@ -22,12 +20,8 @@ const BAD_ROWS_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The table's columns, such as 'id INT, city STRING' [default: each member's own, as strings]
-    #[arg(long, value_name = "LIST")]
-    columns: Option<String>,
-    /// Take the columns and properties from a CREATE TABLE statement in this file
-    #[arg(long, value_name = "FILE", conflicts_with = "columns")]
-    ddl: Option<String>,
+    #[command(flatten)]
+    table: TableOptions,
     /// Print the receipt as one JSON object
     #[arg(long)]
     json: bool,
@@ -36,18 +30,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
-    let mut inputs = arguments.inputs.clone();
-    let mut columns = arguments.columns.clone();
-    if let Some(path) = &arguments.ddl {
-        let statement = Statement::parse(&read_local(path)?)?;
-        inputs.properties.splice(..0, statement.properties);
-        columns = Some(statement.columns);
-    }
-    let session = &Session::of_command(&inputs, files, charsets)?;
+    let session = &Session::with_table(&arguments.table, &arguments.inputs, files, charsets)?;
     let notes = Notes::default();
-    let given = columns.map(|list| query_of_errors(session.with_columns(&list)?, &notes)).transpose()?;
+    let given = session.declared.clone().map(|definition| query_of_errors(definition, &notes)).transpose()?;
     let mut checker = Checker { session, given, notes, receipts: Vec::new() };
-    session.files.iter().for_each(|file| checker.add_file(file));
+    session.folder.files.iter().for_each(|file| checker.add_file(file));
     session.bar.finish_and_clear();
     let receipts = checker.receipts;
     // Whoever sets decant.on.error has said that bad rows are no failure.

@@ -2,11 +2,11 @@
 
 use crate::printer::printed_row;
 use decant_core::error::{Error, Result, shown};
-use decant_core::infer::{Given, ListedColumn, Sample, table_of_strings};
-use decant_core::scan::Query;
+use decant_core::infer::{Given, Glance, ListedColumn, table_of_strings};
+use decant_core::scan::{Query, Reader};
 use decant_core::schema::{Column, Type, parse_columns};
 use decant_core::table::{Definition, Table};
-use decant_core::wrapping::Member;
+use decant_core::wrapping::{Member, OneMember};
 
 type Row = Vec<Option<String>>;
 
@@ -47,13 +47,14 @@ impl FieldList {
 }
 
 fn read_rows(path: &str, text: String, blank: Definition) -> Result<(Vec<Column>, Vec<Row>)> {
-    let sample = Sample { member: Member::of_file(path), bytes: text.into(), is_whole: true };
-    let query = Query::new(Table::new(&table_of_strings(&Given::new(blank)?, &sample)?)?, |_| true);
+    let member = Member::of_file(path);
+    let glance = Glance { member: &member, bytes: text.as_bytes(), is_whole: true };
+    let query = Query::new(Table::new(&table_of_strings(&Given::new(blank)?, &glance)?)?, |_| true);
+    let mut reader = Reader::of_members(query.clone(), OneMember::new(member.clone(), text.as_bytes()), path);
     let mut rows = Vec::new();
-    sample.read(&query, |view| {
-        rows.extend((0..view.rows).map(|row| printed_row(&query, view, row)));
-        Ok(())
-    })?;
+    while let Some(view) = reader.next_batch()? {
+        rows.extend((0..view.rows).map(|row| printed_row(&query, &view, row)));
+    }
     Ok((query.table.columns.clone(), rows))
 }
 

@@ -1,17 +1,15 @@
 //! `inspect`: samples a delivery, describes it, and writes the CREATE TABLE for each table in it.
 
 use crate::field_list::FieldList;
-use crate::files::{FileAccess, read_local};
-use crate::json_lines;
+use crate::files::read_local;
 use crate::outcome::Outcome;
-use crate::sampling::Sampling;
+use crate::printer::printable_cell;
 use crate::session::{Inputs, Session};
 use crate::terminal::Grid;
-use crate::trial::Trial;
-use decant_core::error::{Result, printable, shown};
-use decant_core::host::Charsets;
-use decant_core::infer::ddl::{self, Statement};
-use decant_core::infer::{self, Outline, Proposal};
+use decant_core::error::{Error, Result, printable, shown};
+use decant_core::host::{Charsets, FileAccess};
+use decant_core::infer::{Inference, MemberSurvey, PrintedRow, Proposal, ddl, infer};
+use decant_core::property::Pairs;
 use decant_core::table::Definition;
 use decant_core::wrapping::Member;
 use std::io::{self, Write};
@@ -35,58 +33,50 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
-    let (mut session, mut notes) = open(arguments, files, charsets)?;
-    let sampling = Sampling::of(&session)?;
-    session.bar.finish_and_clear();
+    let (Session { folder, mut given, .. }, mut notes) = open(arguments, files, charsets)?;
     let location = files.location(&arguments.inputs.paths[0])?;
-    let partition_keys = ddl::partition_keys(session.files.iter().map(|file| file.path.as_str()), &location);
-    session.given.partition_keys.clone_from(&partition_keys);
-    notes.extend(sampling.notes());
-    if files.list(&location).is_ok_and(|all| all.len() != session.files.len()) {
+    given.partition_keys = ddl::partition_keys(folder.files.iter().map(|file| file.path.as_str()), &location);
+    let Inference { tables, question, notes: on_sample } = infer(&given, &folder)?;
+    if let Some(question) = question {
+        return Err(Error::data(question.worded(as_options)).into());
+    }
+    // Hive's own SerDe finds a key by its column's name, which therefore cannot yield to a partition column's.
+    if tables.iter().flat_map(|table| &table.definition.columns).any(|column| given.partition_keys.contains(&column.name)) {
+        given.partition_keys.clear();
+    }
+    notes.extend(on_sample);
+    if files.list(&location).is_ok_and(|all| all.len() != folder.files.len()) {
         notes.push("A table reads every file in its LOCATION. Give these files a folder of their own, or pick them with decant.files.".into());
     }
-    if !partition_keys.is_empty() {
+    if !given.partition_keys.is_empty() {
         notes.push("Run MSCK REPAIR TABLE to add the partitions.".into());
     }
-    let mut report = Report { arguments, location, partition_keys, notes, out };
-    if let Some(columns) = json_lines::columns(&sampling.samples) {
-        // That SerDe finds a key by its column's name, which therefore cannot yield to a partition column's.
-        if columns.iter().any(|column| report.partition_keys.contains(&column.name)) {
-            report.partition_keys.clear();
-        }
-        let names = report.table_names(&[sampling.samples.iter().map(|sample| &sample.member).collect()])?;
-        report.notes.push(
-            "These files are JSON Lines, which Hive's own SerDe reads. Add columns for any nested values.".into(),
-        );
-        report.finish_table(
-            &names[0],
-            &Statement { columns: &columns, properties: &session.given.definition.own, is_json: true },
-        )?;
-        return Ok(true);
-    }
-    let proposals = infer::tables(&session.given, &sampling.samples, sampling.coverage())?;
-    let members =
-        proposals.iter().map(|proposal| proposal.members.iter().map(|outline| &outline.sample.member).collect());
-    let mut is_good = true;
-    for (number, (proposal, name)) in
-        proposals.iter().zip(report.table_names(&members.collect::<Vec<_>>())?).enumerate()
-    {
+
+    let members: Vec<_> = tables.iter().map(|table| table.members.iter().collect()).collect();
+    for (number, (table, name)) in tables.iter().zip(ddl::table_names(arguments.table.as_deref(), &members, &location)?).enumerate() {
         if number > 0 {
-            writeln!(report.out)?;
+            writeln!(out)?;
         }
-        let trial = Trial::of(&session.given, proposal)?;
-        is_good &= trial.failures.is_empty() && !proposal.takes_others;
-        if !arguments.ddl {
-            describe_members(proposal, report.out)?;
-            writeln!(report.out, "\n{}", String::from_utf8_lossy(&trial.first_rows))?;
+        if !arguments.ddl && !table.is_json() {
+            describe(table, out)?;
         }
-        report.notes.splice(..0, proposal.findings.notes.iter().cloned().chain(trial.failures));
-        report.finish_table(
-            &name,
-            &Statement { columns: &proposal.columns, properties: &proposal.findings.properties, is_json: false },
-        )?;
+        let questions = table.questions.iter().map(|question| ("Question", question.worded(as_options)));
+        for (kind, text) in table.notes.iter().cloned().chain(notes.drain(..)).map(|note| ("Note", note)).chain(questions) {
+            if arguments.ddl { writeln!(io::stderr(), "decant: {name}: {kind}: {text}") } else { writeln!(out, "{kind}: {text}\n") }?;
+        }
+        writeln!(out, "{}", ddl::create_table(&name, table, &given.partition_keys, &location))?;
     }
-    Ok(is_good)
+    Ok(tables.iter().all(Proposal::works))
+}
+
+/// As a shell takes them.
+fn as_options(settings: &Pairs) -> String {
+    let option = |(key, value): &(String, String)| {
+        let value = printable(value);
+        let is_plain = !value.is_empty() && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-./_".contains(&byte));
+        if is_plain { format!("-p {key}={value}") } else { format!("-p {key}='{}'", value.replace('\'', r"'\''")) }
+    };
+    settings.iter().map(option).collect::<Vec<_>>().join(" ")
 }
 
 /// With the notes on a layout.
@@ -96,62 +86,49 @@ fn open<'a>(
     charsets: Arc<dyn Charsets>,
 ) -> Result<(Session<'a>, Vec<String>)> {
     let Some(path) = &arguments.layout else {
-        return Ok((Session::of_command(&arguments.inputs, files, charsets)?, Vec::new()));
+        return Ok((Session::open(&arguments.inputs, files, charsets)?, Vec::new()));
     };
     let layout = FieldList::read(path, read_local(path)?, Definition::new(Vec::new(), Vec::new(), charsets.clone()))?;
     let mut inputs = arguments.inputs.clone();
     inputs.properties.splice(..0, [("decant.format".into(), "fixed".into()), ("decant.fields".into(), layout.fields)]);
-    let mut session = Session::of_command(&inputs, files, charsets)?;
+    let mut session = Session::open(&inputs, files, charsets)?;
     session.given.columns = layout.columns;
     Ok((session, vec![layout.note]))
 }
 
-struct Report<'a> {
-    arguments: &'a Arguments,
-    location: String,
-    partition_keys: Vec<String>,
-    /// Those that have not been printed yet.
-    notes: Vec<String>,
-    out: &'a mut dyn Write,
+fn describe(table: &Proposal, out: &mut dyn Write) -> io::Result<()> {
+    describe_members(&table.surveys, out)?;
+    writeln!(out)?;
+    let columns = &table.definition.columns;
+    let cells = |row: &PrintedRow| row.iter().map(printable_cell).collect();
+    let dots = table.has_rows_between.then(|| vec!["...".to_owned(); columns.len()]);
+    let rows: Vec<_> = table.first_rows.iter().map(cells).chain(dots).chain(table.last_rows.iter().map(cells)).collect();
+    let names = columns.iter().map(|column| column.name.clone()).collect();
+    Grid::write(&names, &rows, columns.iter().map(|column| column.kind.is_number()).collect(), out)?;
+    if let Some(MemberSurvey { left_out: (examples, count), .. }) = table.surveys.iter().find(|survey| survey.left_out.1 > 0) {
+        writeln!(out, "\nLeft out as titles and notes:")?;
+        examples.iter().try_for_each(|record| writeln!(out, "  {record}"))?;
+        write_count_of_others(count - examples.len(), out)?;
+    }
+    writeln!(out)
 }
 
-impl Report<'_> {
-    fn table_names(&self, tables: &[Vec<&Member>]) -> Result<Vec<String>> {
-        ddl::table_names(self.arguments.table.as_deref(), tables, &self.location)
-    }
-
-    fn finish_table(&mut self, name: &str, table: &Statement) -> io::Result<()> {
-        for note in self.notes.drain(..) {
-            if self.arguments.ddl {
-                writeln!(io::stderr(), "decant: {name}: {note}")
-            } else {
-                writeln!(self.out, "Note: {note}\n")
-            }?;
-        }
-        writeln!(self.out, "{}", ddl::create_table(name, table, &self.partition_keys, &self.location))
-    }
-}
-
-fn describe_members(proposal: &Proposal, out: &mut dyn Write) -> io::Result<()> {
-    let describe = |outline: &Outline| {
-        let Member { file, path, layers, .. } = &outline.sample.member;
+fn describe_members(surveys: &[MemberSurvey], out: &mut dyn Write) -> io::Result<()> {
+    let describe = |survey: &MemberSurvey| {
+        let Member { file, path, layers, .. } = &survey.member;
         vec![
             if layers.is_empty() { "none".into() } else { layers.join(", ") },
-            outline.charset.clone(),
-            if outline.shows_separator() { shown(outline.syntax.separator()) } else { "none".into() },
-            outline.header.as_ref().map_or("none".into(), |_| format!("record {}", outline.skipped)),
+            survey.charset.clone(),
+            survey.separator.as_ref().map_or("none".into(), shown),
+            survey.header.map_or("none".into(), |header| format!("record {}", header.first + 1)),
             printable(&path.as_ref().map_or(file.clone(), |path| format!("{file}!{path}"))),
         ]
     };
-    let rows: Vec<_> = proposal.members.iter().take(MEMBERS_SHOWN).map(describe).collect();
-    Grid::write(
-        &["layers", "charset", "separator", "header", "member"].map(String::from).to_vec(),
-        &rows,
-        vec![false; 5],
-        out,
-    )?;
-    match proposal.members.len() - rows.len() {
-        0 => Ok(()),
-        more => writeln!(out, "... and {more} more"),
-    }
+    let rows: Vec<_> = surveys.iter().take(MEMBERS_SHOWN).map(describe).collect();
+    Grid::write(&["layers", "charset", "separator", "header", "member"].map(String::from).to_vec(), &rows, vec![false; 5], out)?;
+    write_count_of_others(surveys.len() - rows.len(), out)
+}
+
+fn write_count_of_others(count: usize, out: &mut dyn Write) -> io::Result<()> {
+    if count == 0 { Ok(()) } else { writeln!(out, "... and {count} more") }
 }

@@ -5,27 +5,19 @@ mod check;
 mod field_list;
 mod files;
 mod inspect;
-mod json_lines;
 mod outcome;
 mod printer;
-mod propose;
 mod receipt;
-mod sampling;
 mod session;
 mod statement;
 mod tap;
 mod terminal;
-mod trial;
-
-pub use files::{FileAccess, FileInfo};
-pub use propose::propose;
 
 use clap::Parser;
 use decant_core::error::ErrorKind;
-use decant_core::host::Charsets;
-use decant_core::property::catalog::{CEILING_KEYS, TABLE_KEYS};
+use decant_core::host::{Charsets, FileAccess};
+use decant_core::property::catalog::{CEILING_KEYS, STEERING_KEYS, TABLE_KEYS};
 use outcome::{Failure, Outcome};
-use session::Session;
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -50,7 +42,7 @@ enum Verb {
 
 fn property_help() -> String {
     let mut help = "Properties:\n".to_owned();
-    for key in TABLE_KEYS.iter().chain(CEILING_KEYS) {
+    for key in TABLE_KEYS.iter().chain(STEERING_KEYS).chain(CEILING_KEYS) {
         let default = key.default.map(|default| format!(" [default: {default}]")).unwrap_or_default();
         help += &format!("  {}\n      {}{default}\n", key.names().collect::<Vec<_>>().join(", "), key.help);
     }
@@ -81,7 +73,7 @@ pub fn run(arguments: Vec<String>, files: &dyn FileAccess, charsets: Arc<dyn Cha
 
 fn run_verb(verb: &Verb, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
     match verb {
-        Verb::Cat(arguments) => cat::run(arguments, Session::of_command(&arguments.inputs, files, charsets)?, out),
+        Verb::Cat(arguments) => cat::run(arguments, files, charsets, out),
         Verb::Inspect(arguments) => inspect::run(arguments, files, charsets, out),
         Verb::Check(arguments) => check::run(arguments, files, charsets, out),
     }

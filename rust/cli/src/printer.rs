@@ -14,6 +14,10 @@ pub fn printed_row(query: &Query, view: &View, row: usize) -> Vec<Option<String>
     query.printed_row(view, row).into_iter().map(|value| value.map(text)).collect()
 }
 
+pub fn printable_cell(value: &Option<String>) -> String {
+    value.as_deref().map_or_else(|| "NULL".into(), printable)
+}
+
 /// The first batch sets the widths, and other columns start a new table.
 #[derive(Default)]
 pub struct Printer {
@@ -23,9 +27,8 @@ pub struct Printer {
 
 impl Printer {
     pub fn write(&mut self, query: &Query, view: &View, most_rows: usize, out: &mut dyn Write) -> io::Result<()> {
-        let cell = |value: Option<String>| value.map_or_else(|| "NULL".into(), |value| printable(&value));
         let rows: Vec<Vec<_>> = (0..view.rows.min(most_rows))
-            .map(|row| printed_row(query, view, row).into_iter().map(cell).collect())
+            .map(|row| printed_row(query, view, row).iter().map(printable_cell).collect())
             .collect();
         let columns = &query.table.columns;
         let names: Vec<_> = columns.iter().map(|column| printable(&column.name)).collect();

@@ -1,18 +1,20 @@
 //! What all verbs share: the files, the properties, and a way to read each member's rows.
 
-use crate::files::{FileAccess, FileInfo};
+use crate::files::read_local;
+use crate::statement::Statement;
 use crate::tap::Tap;
 use crate::terminal::{Watched, progress_bar};
 use decant_core::budget;
 use decant_core::error::{Error, Result};
-use decant_core::host::{Charsets, Source};
-use decant_core::infer::{Given, Sample, table_of_strings};
-use decant_core::property::catalog::{PASSWORD_ALIAS, PROCESS_MEMORY};
+use decant_core::host::{Charsets, FileAccess, FileInfo, Source};
+use decant_core::infer::{Folder, Given, Glance, table_of_strings};
+use decant_core::property::catalog::PROCESS_MEMORY;
 use decant_core::scan::{Query, Reader};
 use decant_core::schema::parse_columns;
 use decant_core::table::Definition;
-use decant_core::wrapping::{Extent, FileMembers, Member, Unwrapping};
+use decant_core::wrapping::{ContentReader, Extent, FileMembers, Member, Unwrapping};
 use indicatif::ProgressBar;
+use std::io::Read;
 use std::sync::Arc;
 
 /// How much of a member shows its columns when the user names none.
@@ -28,58 +30,62 @@ pub struct Inputs {
     pub paths: Vec<String>,
 }
 
+impl Inputs {
+    /// The process is the user's own, so here the user is the site too.
+    fn definition(&self, charsets: Arc<dyn Charsets>) -> Definition {
+        let (site, own) = self.properties.iter().cloned().partition(|(key, _)| key.starts_with("decant.ceiling."));
+        Definition { site, ..Definition::new(Vec::new(), own, charsets) }
+    }
+}
+
 fn key_and_value(text: &str) -> std::result::Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("give a property as KEY=VALUE")
 }
 
+/// The table that rows are read with.
+#[derive(clap::Args)]
+pub struct TableOptions {
+    /// The table's columns, such as 'id INT, city STRING' [default: each member's own, as strings]
+    #[arg(long, value_name = "LIST")]
+    columns: Option<String>,
+    /// Take the columns and properties from a CREATE TABLE statement in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "columns")]
+    ddl: Option<String>,
+}
+
 pub struct Session<'a> {
-    pub access: &'a dyn FileAccess,
-    pub files: Vec<FileInfo>,
+    pub folder: Folder<'a>,
     pub given: Given,
+    /// Set if the user has named the columns.
+    pub declared: Option<Definition>,
     pub unwrapping: Unwrapping,
     pub bar: ProgressBar,
 }
 
 impl<'a> Session<'a> {
-    pub fn of_command(inputs: &Inputs, access: &'a dyn FileAccess, charsets: Arc<dyn Charsets>) -> Result<Self> {
-        // The process is the user's own, so here the user is the site too.
-        let (site, own) = inputs.properties.iter().cloned().partition(|(key, _)| key.starts_with("decant.ceiling."));
+    pub fn open(inputs: &Inputs, access: &'a dyn FileAccess, charsets: Arc<dyn Charsets>) -> Result<Self> {
+        let given = Given::new(inputs.definition(charsets))?;
+        budget::PROCESS.set_total(given.table.properties.get(&PROCESS_MEMORY)?);
         let password = std::env::var("DECANT_PASSWORD").ok().filter(|password| !password.is_empty());
-        let mut session = Self::new(
-            Definition { site, ..Definition::new(Vec::new(), own, charsets) },
-            access,
-            &inputs.paths,
-            password,
-        )?;
-        session.bar = progress_bar(session.files.iter().map(|file| file.size).sum());
-        Ok(session)
+        let folder = Folder::list(access, &inputs.paths, &given, password)?;
+        let bar = progress_bar(folder.files.iter().map(|file| file.size).sum());
+        Ok(Self { unwrapping: folder.unwrapping(&given), folder, given, declared: None, bar })
     }
 
-    /// Without a password, it looks up the table's alias.
-    pub fn new(
-        definition: Definition,
-        access: &'a dyn FileAccess,
-        paths: &[String],
-        password: Option<String>,
-    ) -> Result<Self> {
-        let given = Given::new(definition)?;
-        budget::PROCESS.set_total(given.table.properties.get(&PROCESS_MEMORY)?);
-        let mut unwrapping = given.table.unwrapping.clone();
-        unwrapping.spool_folder = access.temporary_folder();
-        unwrapping.password = match (password, given.table.properties.given(&PASSWORD_ALIAS)?) {
-            (None, Some(alias)) => Some(access.password(&alias)?),
-            (password, _) => password,
-        };
-        let mut files = Vec::new();
-        for path in paths {
-            files.extend(access.list(path).map_err(|error| Error::usage(error.to_string()))?);
+    pub fn with_table(table: &TableOptions, inputs: &Inputs, access: &'a dyn FileAccess, charsets: Arc<dyn Charsets>) -> Result<Self> {
+        let (mut inputs, mut columns) = (inputs.clone(), table.columns.clone());
+        if let Some(path) = &table.ddl {
+            let statement = Statement::parse(&read_local(path)?)?;
+            inputs.properties.splice(..0, statement.properties);
+            columns = Some(statement.columns);
         }
-        unwrapping.named_files = files.iter().filter(|file| file.is_named).map(|file| file.path.clone()).collect();
-        Ok(Self { access, files, given, unwrapping, bar: ProgressBar::hidden() })
+        let session = Self::open(&inputs, access, charsets.clone())?;
+        let declared = columns.map(|list| parse_columns(&list)).transpose()?;
+        Ok(Self { declared: declared.map(|columns| Definition { columns, ..inputs.definition(charsets) }), ..session })
     }
 
     pub fn source(&self, file: &FileInfo) -> Result<Box<dyn Source>> {
-        self.access.open(&file.path).map_err(|error| error.at(Member::of_file(&file.path)))
+        self.folder.access.open(&file.path).map_err(|error| error.at(Member::of_file(&file.path)))
     }
 
     /// Reading it moves the progress bar.
@@ -107,16 +113,12 @@ impl<'a> Session<'a> {
         Ok(reader)
     }
 
-    /// The table that `--columns` describes.
-    pub fn with_columns(&self, list: &str) -> Result<Definition> {
-        Ok(Definition { columns: parse_columns(list)?, ..self.given.definition.clone() })
-    }
-
     /// A table of strings for a member whose columns the user has not named.
     pub fn glance(&self, member: &Member, content: &mut Tap) -> Result<Definition> {
-        let sample = Sample::take(member.clone(), content, GLANCE)?;
-        let definition = table_of_strings(&self.given, &sample);
-        content.give_again(sample.bytes);
+        let mut bytes = Vec::new();
+        ContentReader(content).take(GLANCE as u64).read_to_end(&mut bytes).map_err(|error| Error::from(error).at(member))?;
+        let definition = table_of_strings(&self.given, &Glance { member, bytes: &bytes, is_whole: bytes.len() < GLANCE });
+        content.give_again(bytes);
         definition
     }
 }

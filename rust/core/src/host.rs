@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use std::io::{self, Read};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A file that can be read at any offset.
@@ -99,6 +100,30 @@ impl Source for SharedSource {
     fn heed_cancel(&mut self) -> Result<()> {
         self.lock().heed_cancel()
     }
+}
+
+pub struct FileInfo {
+    pub path: String,
+    pub size: u64,
+    /// The user gave this very file, and not its folder.
+    pub is_named: bool,
+}
+
+/// A file system: the local one, or any of Hadoop's.
+pub trait FileAccess {
+    /// The file, or the files under the folder that Hive would read, in order.
+    fn list(&self, path: &str) -> Result<Vec<FileInfo>>;
+
+    /// Opens a file, and closes the one opened before.
+    fn open(&self, path: &str) -> Result<Box<dyn Source>>;
+
+    /// The folder, or the file's folder, as a table's LOCATION.
+    fn location(&self, path: &str) -> Result<String>;
+
+    fn password(&self, alias: &str) -> Result<String>;
+
+    /// Where nested archives are spooled.
+    fn temporary_folder(&self) -> PathBuf;
 }
 
 /// Reads until `buffer` is full or the input ends, and gives the count. An input may give less than it is asked for.

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::format::{Cuts, Formats};
 use crate::host::Charsets;
 use crate::property::catalog::{ABOVE, FIELDS, FILL, Fill, MAX_STREAM_TASKS, ON_ERROR, OnError, Promise, TRAILER};
-use crate::property::{FormatName, Pairs, Properties};
+use crate::property::{FormatName, Pairs, Properties, steers_inference};
 use crate::record::RecordOptions;
 use crate::schema::{Column, Role, Type, field_columns};
 use crate::wrapping::Unwrapping;
@@ -52,7 +52,7 @@ impl Definition {
     pub fn without_columns(&self) -> Self {
         let without_columns = |pairs: &Pairs| -> Pairs {
             let for_one_column = |(key, value): &(String, String)| match key {
-                _ if key.starts_with("decant.column.") => None,
+                _ if key.starts_with("decant.column.") || steers_inference(key) => None,
                 _ if key == FIELDS.key.name => Some((key.clone(), "1".into())),
                 _ if key == TRAILER.key.name => Some((key.clone(), String::new())),
                 _ => Some((key.clone(), value.clone())),

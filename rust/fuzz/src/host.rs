@@ -1,6 +1,6 @@
 //! A file in memory and a charset, in place of the JVM's.
 
-use decant_cli::{FileAccess, FileInfo};
+use decant_core::host::{FileAccess, FileInfo};
 use decant_core::error::{Error, Result};
 use decant_core::host::{Charsets, HostCharset, Source, Transcoder};
 use std::io::Cursor;

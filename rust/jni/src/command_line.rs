@@ -4,9 +4,11 @@ use crate::guard::Java;
 use crate::host::{JavaCharsets, JavaSource, Object};
 use crate::tables::definition_of;
 use crate::types::{Charsets, Files, Input, JavaType, Spec, Strings};
-use decant_cli::{FileAccess, FileInfo};
+use decant_core::budget;
 use decant_core::error::Result;
-use decant_core::host::Source;
+use decant_core::host::{FileAccess, FileInfo, Source};
+use decant_core::infer::{self, Folder, Given, ddl};
+use decant_core::property::catalog::PROCESS_MEMORY;
 use jni::JNIEnv;
 use jni::objects::{JObject, JString};
 use jni::sys::jint;
@@ -24,7 +26,7 @@ pub fn run(
     Ok(decant_cli::run(env.strings(arguments.0)?, &files, charsets, &mut std::io::stdout().lock()).into())
 }
 
-/// Gives the columns as `name TYPE` between semicolons, and then each property's key and value.
+/// Gives the number of columns, each column's name, type and comment, and then each property's key and value.
 pub fn propose<'a>(
     env: &mut JNIEnv<'a>,
     spec: Spec,
@@ -35,11 +37,17 @@ pub fn propose<'a>(
     let definition = definition_of(env, &spec)?;
     let spool_folder = env.string_field(&spec.0, "spoolFolder")?.unwrap_or_default().into();
     let files = JavaFiles { files: Object::new(env, &files.0)?, spool_folder };
-    let table = decant_cli::propose(definition, &files, &env.string(&location)?, env.strings(partition_keys.0)?)?;
-    let columns: Vec<_> = table.columns.iter().map(|column| format!("{} {}", column.name, column.kind)).collect();
-    env.string_array(
-        [columns.join(";")].into_iter().chain(table.own.into_iter().flat_map(<[String; 2]>::from)).collect(),
-    )
+    let mut given = Given::new(definition)?;
+    given.partition_keys = env.strings(partition_keys.0)?;
+    budget::PROCESS.set_total(given.table.properties.get(&PROCESS_MEMORY)?);
+    let folder = Folder::list(&files, &[env.string(&location)?], &given, None)?;
+    let table = infer::one_table(infer::infer(&given, &folder)?)?;
+    let mut texts = vec![table.remarks.len().to_string()];
+    for (column, remark) in table.definition.columns.into_iter().zip(table.remarks) {
+        texts.extend([column.name, column.kind.to_string(), ddl::comment(&remark.unwrap_or_default())]);
+    }
+    texts.extend(table.definition.own.into_iter().flat_map(<[String; 2]>::from));
+    env.string_array(texts)
 }
 
 struct JavaFiles {

@@ -23,3 +23,4 @@ pub use list::Formats;
 pub use problems::{Problem, Problems};
 pub use rows::Rows;
 pub use seam::{Cuts, Format, MemberBytes, OpenMember, ReadBack, RowSink};
+pub use sheet::column_letters;

@@ -1,9 +1,11 @@
 //! Writes SQL. Outsiders' text gets in only as a plain identifier or an escaped literal.
 
 use super::identifiers::{identifier, unique};
+use super::proposal::Proposal;
 use crate::error::{Error, Result, shown};
-use crate::schema::Column;
-use crate::sql::{literal, setting};
+use crate::schema::{Column, Type};
+use crate::table::Definition;
+use crate::sql::{in_ascii, literal, setting};
 use crate::wrapping::{Member, base_name};
 use std::collections::BTreeSet;
 
@@ -44,12 +46,24 @@ fn name_of(path: &str) -> String {
     stem.and_then(identifier).unwrap_or_else(|| "delivery".into())
 }
 
-/// What a statement says besides the table's name and place.
-pub struct Statement<'a> {
-    pub columns: &'a [Column],
-    pub properties: &'a [(String, String)],
-    /// Hive's own SerDe reads the lines.
-    pub is_json: bool,
+/// A column's `COMMENT` as a metastore can hold it.
+pub fn comment(remark: &str) -> String {
+    const LONGEST: usize = 250;
+    let mut ascii = in_ascii(remark);
+    ascii.truncate(LONGEST);
+    ascii
+}
+
+/// A STRUCT's field may be called `date`.
+fn type_in_sql(kind: &Type) -> String {
+    match kind {
+        Type::Array(item) => format!("ARRAY<{}>", type_in_sql(item)),
+        Type::Struct(fields) => {
+            let fields: Vec<_> = fields.iter().map(|(name, kind)| format!("`{name}`:{}", type_in_sql(kind))).collect();
+            format!("STRUCT<{}>", fields.join(","))
+        }
+        plain => plain.to_string(),
+    }
 }
 
 /// The keys of the `key=value` folders that every one of these files lies in, below the location.
@@ -66,13 +80,14 @@ pub fn partition_keys<'a>(files: impl Iterator<Item = &'a str>, location: &str) 
     all.first().filter(is_plain).cloned().unwrap_or_default()
 }
 
-pub fn create_table(name: &str, table: &Statement, partition_keys: &[String], location: &str) -> String {
-    let widest = table.columns.iter().map(|column| column.name.len() + 2).max().unwrap_or(0).min(32);
-    let columns: Vec<_> = table
-        .columns
-        .iter()
-        .map(|column| format!("  {:widest$} {}", format!("`{}`", column.name), column.kind))
-        .collect();
+pub fn create_table(name: &str, table: &Proposal, partition_keys: &[String], location: &str) -> String {
+    let Definition { columns, own, .. } = &table.definition;
+    let widest = columns.iter().map(|column| column.name.len() + 2).max().unwrap_or(0).min(32);
+    let line = |(column, remark): (&Column, &Option<String>)| {
+        let comment = remark.as_ref().map(|remark| format!(" COMMENT {}", literal(&comment(remark))));
+        format!("  {:widest$} {}{}", format!("`{}`", column.name), type_in_sql(&column.kind), comment.unwrap_or_default())
+    };
+    let columns: Vec<_> = columns.iter().zip(&table.remarks).map(line).collect();
     let mut sql = format!("CREATE EXTERNAL TABLE `{}` (\n{}\n)\n", name.replace('.', "`.`"), columns.join(",\n"));
     if !partition_keys.is_empty() {
         sql += &format!(
@@ -80,12 +95,12 @@ pub fn create_table(name: &str, table: &Statement, partition_keys: &[String], lo
             partition_keys.iter().map(|key| format!("`{key}` STRING")).collect::<Vec<_>>().join(", ")
         );
     }
-    let [serde, input, output] = if table.is_json { JSON_CLASSES } else { CLASSES };
+    let [serde, input, output] = if table.is_json() { JSON_CLASSES } else { CLASSES };
     sql += &format!(
         "ROW FORMAT SERDE '{serde}'\nSTORED AS INPUTFORMAT  '{input}'\n          OUTPUTFORMAT '{output}'\nLOCATION {}",
         literal(location)
     );
-    let properties: Vec<_> = table.properties.iter().map(|(key, value)| format!("  {}", setting(key, value))).collect();
+    let properties: Vec<_> = own.iter().map(|(key, value)| format!("  {}", setting(key, value))).collect();
     if !properties.is_empty() {
         sql += &format!("\nTBLPROPERTIES (\n{}\n)", properties.join(",\n"));
     }

@@ -1,26 +1,58 @@
-//! Chooses the `decant.members` that picks one table's members and no others.
+//! Chooses the `decant.files` and `decant.members` that pick one table's members and no others.
 
-use super::sample::Sample;
+use super::finding::setting;
+use super::proposal::Proposal;
+use crate::property::Pairs;
+use crate::property::catalog::{FILES, MEMBERS};
 use crate::values::datetime::MONTHS;
-use crate::wrapping::{Selection, glob_of};
+use crate::wrapping::{Member, Selection, base_name, glob_of};
 use std::collections::BTreeSet;
 
-pub struct Globs {
-    /// `None` if the table's files are no archives.
-    pub text: Option<String>,
-    /// No glob keeps the others out.
-    pub takes_others: bool,
+pub fn pick_members(tables: &mut [Proposal]) {
+    let all: Vec<_> = tables.iter().map(|table| table.members.clone()).collect();
+    for (number, table) in tables.iter_mut().enumerate() {
+        let others = all.iter().enumerate().filter(|(other, _)| *other != number).flat_map(|(_, members)| members);
+        table.selection = selection(&table.members, &others.collect::<Vec<_>>());
+        match &table.selection {
+            Some(selection) => {
+                table.definition.own.retain(|(key, _)| selection.iter().all(|(new, _)| new != key));
+                table.definition.own.extend(selection.iter().cloned());
+            }
+            None => table.notes.push("No glob tells the tables apart. Give each table's files a folder of their own.".into()),
+        }
+        if table.members.len() > 1 && table.selection.iter().flatten().any(|(_, globs)| !globs.contains('*')) {
+            table.notes.push("The table lists its files or members one by one. Add to the list when there are more.".into());
+        }
+    }
 }
 
-pub fn choose(own: &[&Sample], others: &[&Sample]) -> Globs {
-    let paths: BTreeSet<_> = own.iter().filter_map(|sample| sample.member.path.as_deref()).collect();
+fn selection(own: &[Member], others: &[&Member]) -> Option<Pairs> {
+    let (neighbours, strangers): (Vec<_>, Vec<_>) = others.iter().partition(|other| own.iter().any(|own| own.file == other.file));
+    fn names<'a>(members: impl IntoIterator<Item = &'a Member>) -> BTreeSet<&'a str> {
+        members.into_iter().map(|member| base_name(&member.file)).collect()
+    }
+    fn paths<'a>(members: impl IntoIterator<Item = &'a Member>) -> BTreeSet<&'a str> {
+        members.into_iter().filter_map(|member| member.path.as_deref()).collect()
+    }
+    let mut settings = Pairs::new();
+    if !strangers.is_empty() {
+        settings.push(setting(&FILES.key, choose(&names(own), &names(strangers))?));
+    }
+    // Even without neighbours, members that are no text must be kept out.
+    if !paths(own).is_empty() {
+        settings.push(setting(&MEMBERS.key, choose(&paths(own), &paths(neighbours))?));
+    }
+    Some(settings)
+}
+
+/// The globs that match these paths and none of the others.
+fn choose(paths: &BTreeSet<&str>, others: &BTreeSet<&str>) -> Option<String> {
     let names: BTreeSet<_> =
         paths.iter().map(|path| glob_of(path.rsplit(['/', '\\', '!']).next().unwrap_or(path))).collect();
     let is_exact = |globs: &str| {
         let selection = Selection::new(globs);
         let matches = |path: &str| selection.as_ref().is_ok_and(|selection| selection.matches(path, path));
-        let takes_other = |other: &&Sample| other.member.path.as_deref().is_none_or(matches);
-        paths.iter().copied().all(matches) && !others.iter().any(takes_other)
+        paths.iter().copied().all(matches) && !others.iter().copied().any(matches)
     };
     let by_path = listed(paths.iter().map(|path| glob_of(path)));
     // From the one that is likeliest to match next month's names.
@@ -29,10 +61,9 @@ pub fn choose(own: &[&Sample], others: &[&Sample]) -> Globs {
         listed(names.iter().map(|name| with_any_number(&with_any_month(name)))),
         listed(names.iter().map(|name| with_any_number(name))),
         listed(names.iter().cloned()),
-        by_path.clone(),
+        by_path,
     ];
-    let exact = candidates.into_iter().find(|globs| globs != "*" && is_exact(globs));
-    Globs { takes_others: exact.is_none(), text: (!paths.is_empty()).then(|| exact.unwrap_or(by_path)) }
+    candidates.into_iter().find(|globs| globs != "*" && is_exact(globs))
 }
 
 fn listed(globs: impl Iterator<Item = String>) -> String {

@@ -1,35 +1,39 @@
-//! From samples of members to tables that read them.
+//! From a folder that nobody described to the tables that read it.
 //!
-//! `syntax` finds a sample's delimiters, and `labels` the record that looks like column names. `outline` puts the two
-//! together, and `grouping` sorts outlines into tables. `proposal` gives each its columns and properties, with `types`
-//! and `globs`. All of that is a guess: the reader then tries the table on the samples, and has the last word.
-//! If it fails, `remedies` are tried.
+//! Inference is a client of the reader, and streams as the reader does. It reads its sample twice:
+//!
+//! 1. `survey` goes through each member that `folder` picks. `syntax` says how it is cut into fields and `outline`
+//!    where its table stands, and `folding` keeps a few facts of each column.
+//! 2. `group` joins the members of one table, `values` gives the columns their types, and `draft` writes the properties.
+//! 3. `trial` reads the sample with that table. The reader has the last word.
+//!
+//! What the sample does not prove is a question, and `tables` tries each of its choices before it is offered.
 
-mod columns;
-mod comments;
-mod dates;
 pub mod ddl;
-mod footer;
+mod draft;
+mod finding;
+mod folder;
+mod folding;
 mod given;
 mod globs;
-mod grouping;
+mod group;
 mod identifiers;
-mod keys;
-mod labels;
-mod numbers;
+mod json;
 mod outline;
 mod proposal;
-mod remedies;
-mod sample;
-mod shape;
-mod spellings;
-mod strictness;
+mod records;
+mod statement;
+mod survey;
 mod syntax;
 mod tables;
-mod types;
+mod trial;
+mod values;
 
+pub use finding::{Choice, Question, Topic};
+pub use folder::{Folder, Glance};
 pub use given::{Given, ListedColumn};
-pub use outline::Outline;
 pub use proposal::Proposal;
-pub use sample::Sample;
-pub use tables::{Coverage, table_of_strings, tables};
+pub use statement::one_table;
+pub use survey::MemberSurvey;
+pub use tables::{Inference, infer, table_of_strings};
+pub use trial::PrintedRow;

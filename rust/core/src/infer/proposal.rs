@@ -1,279 +1,115 @@
-//! One table for members of one kind: its columns and its properties.
+//! A table that has been tried on its sample, with what is still open about it.
 
-use super::given::{Findings, Given};
-use super::globs;
-use super::identifiers::column_names;
-use super::keys::{can_be_paired, distinct_keys, keys_of, nameless};
-use super::outline::Outline;
-use super::sample::Sample;
-use super::spellings::Values;
-use super::types::Chooser;
-use crate::error::{Result, printable};
-use crate::format::header::{HEADER_SEARCH, loosely};
-use crate::property::catalog::{
-    COLUMN_HEADER, FOOTER_COUNT, HEADER, HEADER_COUNT, MEMBERS, OnError, SEPARATOR, TRAILER,
-};
-use crate::property::verbatim;
-use crate::scan::Query;
-use crate::schema::{Column, Type};
-use crate::table::{Definition, Table};
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use super::draft::{Draft, Drafted, Typing, Way};
+use super::finding::{Question, setting};
+use super::folder::Delivery;
+use super::given::Given;
+use super::group::Group;
+use super::survey::MemberSurvey;
+use super::trial::{Failure, PrintedRow, Trial};
+use crate::error::{Error, Result};
+use crate::property::Pairs;
+use crate::property::catalog::{Promise, REQUIRE};
+use crate::table::Definition;
+use crate::wrapping::Member;
 
-const MOST_NOTES_ON_MEMBERS: usize = 3;
-
-pub struct Proposal<'a> {
-    pub members: Vec<Outline<'a>>,
-    pub columns: Vec<Column>,
+pub struct Proposal {
     /// The user's own properties come first.
-    pub findings: Findings,
-    /// The table would also read files that belong to another.
-    pub takes_others: bool,
+    pub definition: Definition,
+    /// For each column's `COMMENT`.
+    pub remarks: Vec<Option<String>>,
+    /// Until they are answered, the table keeps what is in doubt: as rows and as STRING, where it can.
+    pub questions: Vec<Question>,
+    pub notes: Vec<String>,
+    /// Empty for JSON Lines.
+    pub surveys: Vec<MemberSurvey>,
+    pub members: Vec<Member>,
+    pub first_rows: Vec<PrintedRow>,
+    pub has_rows_between: bool,
+    pub last_rows: Vec<PrintedRow>,
+    pub(super) rows: u64,
+    /// What picks its members among the others. `None` if nothing can.
+    pub(super) selection: Option<Pairs>,
+    pub(super) failure: Option<Failure>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Typing {
-    Strings,
-    OfSample,
-    OfAllRows,
+/// What the sample leaves out besides the rest of each member.
+#[derive(Clone, Copy, Default)]
+pub struct Gaps {
+    pub has_unseen_members: bool,
+    pub has_empty_members: bool,
 }
 
-/// The columns of all the members together.
-struct Headers {
-    texts: Vec<String>,
-    keys: Vec<String>,
-    /// Otherwise fields go to columns by position.
-    are_names: bool,
-    keys_of_members: Vec<Vec<String>>,
-}
-
-impl Headers {
-    fn of(given: &Given, members: &[Outline]) -> Self {
-        let first = &members[0];
-        let listed =
-            first.listed_names.clone().or(Some(given.columns.iter().map(|column| column.name.clone()).collect()));
-        let listed = listed.filter(|names| names.len() == first.width);
-        let has_header = first.header.is_some() && listed.is_none() && !first.is_fixed;
-        let texts = listed.or(first.header.clone()).unwrap_or_else(|| vec![String::new(); first.width]);
-        let is_alike = |member: &Outline| member.header == first.header && member.margin == 0;
-        let can_name_all = distinct_keys(&texts).is_some() || can_be_paired(&texts) && members.iter().all(is_alike);
-        let mut headers = Self {
-            keys: keys_of(&texts),
-            are_names: has_header && can_name_all && given.delimited.columns.looks_for_names(),
-            keys_of_members: members
-                .iter()
-                .map(|member| keys_of(member.header.as_deref().unwrap_or_default()))
-                .collect(),
-            texts,
-        };
-        for (member, own_keys) in members.iter().zip(&headers.keys_of_members).skip(1).filter(|_| headers.are_names) {
-            for (text, key) in member.header.iter().flatten().zip(own_keys) {
-                if !headers.keys.contains(key) {
-                    headers.texts.push(text.clone());
-                    headers.keys.push(key.clone());
-                }
+impl Proposal {
+    /// Tries the ways of finding the columns, and takes the first that the reader can follow.
+    pub(super) fn tried(given: &Given, delivery: &dyn Delivery, group: &Group, typing: Typing, gaps: Gaps) -> Result<Self> {
+        let draft = Draft::new(given, group, typing)?;
+        let checks_counts = draft.findings.questions.is_empty() && given.table.formats.own.named_columns().is_none_or(|columns| columns.has_empty_rows && !columns.keeps_empty_rows);
+        let mut best: Option<(Drafted, Vec<Promise>, Trial)> = None;
+        for way in draft.ways() {
+            let drafted = draft.table(way)?;
+            let needed = needed_promises(given, group, way, typing);
+            let trial = Trial::run(given, delivery, &requiring(&drafted.definition, &needed), &group.members, checks_counts)?;
+            let is_final = trial.failure.as_ref().is_none_or(|failure| !failure.is_about_header);
+            if is_final || best.is_none() {
+                best = Some((drafted, needed, trial));
             }
-        }
-        headers
-    }
-
-    fn field_of(&self, column: usize, member: usize) -> Option<usize> {
-        let own_keys = &self.keys_of_members[member];
-        let is_in_place = !self.are_names || own_keys.get(column) == Some(&self.keys[column]);
-        if is_in_place { Some(column) } else { own_keys.iter().position(|key| *key == self.keys[column]) }
-    }
-}
-
-impl<'a> Proposal<'a> {
-    pub(super) fn new(given: &Given, members: Vec<Outline<'a>>, typing: Typing) -> Result<Self> {
-        let headers = Headers::of(given, &members);
-        let names = column_names(&headers.texts, &given.partition_keys);
-        let mut found = findings_of_members(given, &members);
-        settle_header(&headers, &names, &members, &mut found);
-        let kinds = match typing {
-            Typing::Strings => vec![Type::String; names.len()],
-            _ => {
-                let has_semicolons = members[0].syntax.separator().starts_with(b";");
-                let mut chooser =
-                    Chooser { given, is_whole: typing == Typing::OfAllRows, has_semicolons, findings: &mut found };
-                chooser.types(values_of_columns(&headers, &names, &members))
-            }
-        };
-        let kinds = kinds
-            .into_iter()
-            .enumerate()
-            .map(|(number, kind)| given.columns.get(number).and_then(|listed| listed.kind.clone()).unwrap_or(kind));
-        let columns = names.iter().zip(kinds).map(|(name, kind)| Column::new(name, kind)).collect();
-        let mut proposal = Self { members, columns, findings: after_the_users(given, found), takes_others: false };
-        if headers.are_names && !given.has(&HEADER_COUNT.key) {
-            proposal.count_titles(given)?;
-        }
-        Ok(proposal)
-    }
-
-    pub fn definition(&self, given: &Given) -> Definition {
-        Definition { columns: self.columns.clone(), own: self.findings.properties.clone(), ..given.definition.clone() }
-    }
-
-    /// The reader finds each member's header by itself, unless a title could be a row. A count then covers the title,
-    /// and is as small as can be, because it drops as many records from a member that has none.
-    fn count_titles(&mut self, given: &Given) -> Result<()> {
-        let skipped = || self.members.iter().map(|member| member.skipped);
-        let most_to_count = if skipped().any(|skipped| skipped > 1) { skipped().min().unwrap_or(0) } else { 0 };
-        if most_to_count > HEADER_SEARCH {
-            // The reader does not look so far.
-            self.findings.set(&HEADER_COUNT.key, most_to_count.to_string());
-            return Ok(());
-        }
-        for count in 1..=most_to_count {
-            if self.finds_all_headers(given)? {
+            if is_final {
                 break;
             }
-            self.findings.unset(&HEADER_COUNT.key);
-            self.findings.set(&HEADER_COUNT.key, count.to_string());
         }
-        Ok(())
+        let (Drafted { mut definition, remarks }, needed, trial) = best.ok_or_else(|| Error::internal("no way to a table"))?;
+        if !given.has(&REQUIRE.key) && typing != Typing::Strings {
+            let format = definition.properties()?.format;
+            let is_kept = |promise: &Promise| match promise {
+                _ if needed.contains(promise) => true,
+                Promise::Header => false,
+                Promise::Rows if gaps.has_empty_members => false,
+                _ => promise.is_kept_by(format) && trial.keeps(*promise) && trial.failure.is_none(),
+            };
+            let kept: Vec<_> = REQUIRE.kind.0.iter().map(|(_, promise)| *promise).filter(is_kept).collect();
+            definition = requiring(&definition, &kept);
+        }
+        let mut notes = draft.findings.notes;
+        notes.extend((typing == Typing::OfSample).then(|| "The types come from a sample. `check --ddl` tries them on every row.".into()));
+        Ok(Self {
+            definition,
+            remarks,
+            questions: draft.findings.questions,
+            notes,
+            members: group.members.iter().map(|survey| survey.member.clone()).collect(),
+            surveys: group.members.clone(),
+            first_rows: trial.first_rows,
+            has_rows_between: trial.has_rows_between,
+            last_rows: trial.last_rows,
+            rows: group.rows(),
+            selection: Some(Pairs::new()),
+            failure: trial.failure,
+        })
     }
 
-    fn finds_all_headers(&self, given: &Given) -> Result<bool> {
-        let query = Query::new(Table::new(&self.definition(given))?, |_| false);
-        Ok(self.members.iter().all(|member| member.sample.reader(query.clone()).open_first_member().is_ok()))
+    /// Hive's own SerDe reads the lines.
+    pub fn is_json(&self) -> bool {
+        self.surveys.is_empty()
     }
 
-    /// A query that tries the table: a bad row fails it, whatever the user has set.
-    pub fn trial_query(&self, given: &Given, is_selected: impl Fn(usize) -> bool) -> Result<Arc<Query>> {
-        let table = Table::new(&self.definition(given))?;
-        Ok(Query::new(Table { on_error: OnError::Fail, ..table }, is_selected))
-    }
-
-    /// The first member whose sample the table cannot read.
-    pub(super) fn first_failure(&self, given: &Given) -> Result<Option<&'a Sample>> {
-        let query = self.trial_query(given, |_| false)?;
-        Ok(self.members.iter().map(|member| member.sample).find(|sample| sample.read(&query, |_| Ok(())).is_err()))
-    }
-
-    pub(super) fn pick_members(&mut self, all: &[Sample]) {
-        let is_own = |sample: &&Sample| self.members.iter().any(|member| std::ptr::eq(member.sample, *sample));
-        let (own, others): (Vec<_>, Vec<_>) = all.iter().partition(is_own);
-        let is_in_other_archive = |other: &&&Sample| {
-            other.member.path.is_some() && own.iter().all(|own| own.member.file != other.member.file)
-        };
-        if let Some(other) = others.iter().find(is_in_other_archive) {
-            let file = printable(&other.member.file);
-            self.findings.note(format!(
-                "{file} has no member of this table, which fails its queries. Move it to another folder."
-            ));
-        }
-        let globs = globs::choose(&own, &others);
-        self.takes_others = globs.takes_others;
-        if globs.takes_others {
-            self.findings.note(
-                "The folder holds different tables in separate files. Give each table's files a folder of their own.",
-            );
-        }
-        if let Some(text) = globs.text {
-            if !text.contains('*') && own.len() > 1 {
-                self.findings.note("decant.members lists the members one by one. Add to it when there are more.");
-            }
-            self.findings.unset(&MEMBERS.key);
-            self.findings.set(&MEMBERS.key, text);
-        }
+    /// Whether it reads its sample, and no other table's files.
+    pub fn works(&self) -> bool {
+        self.failure.is_none() && self.selection.is_some()
     }
 }
 
-fn findings_of_members(given: &Given, members: &[Outline]) -> Findings {
-    let mut found = Findings::default();
-    let separator = members[0].syntax.separator();
-    let is_shared = members.iter().all(|member| member.syntax.separator() == separator && !member.syntax.is_spaced);
-    if is_shared && members[0].shows_separator() && given.delimited.separator.is_none() {
-        found.set(&SEPARATOR.key, String::from_utf8_lossy(separator));
-    }
-    found.properties.extend(members.iter().flat_map(|member| member.findings.properties.clone()));
-    for note in members.iter().flat_map(|member| &member.findings.notes) {
-        if found.notes.len() < MOST_NOTES_ON_MEMBERS && !found.notes.contains(note) {
-            found.note(note);
-        }
-    }
-    found.questions =
-        members.iter().flat_map(|member| member.findings.questions.clone()).take(MOST_NOTES_ON_MEMBERS).collect();
-    settle_trailer(members, &mut found);
-    found
+/// Those without which the table could lose values or rows without a word.
+fn needed_promises(given: &Given, group: &Group, way: Way, typing: Typing) -> Vec<Promise> {
+    let is_by_name = matches!(way, Way::ByName | Way::ByNameBelowTitles);
+    let needed = [(is_by_name && group.narrow_member.is_none(), Promise::Header), (!group.members[0].is_fixed, Promise::AllFields)];
+    let is_ours = !given.has(&REQUIRE.key) && typing != Typing::Strings;
+    needed.into_iter().filter(|(is_needed, _)| *is_needed && is_ours).map(|(_, promise)| promise).collect()
 }
 
-fn settle_trailer(members: &[Outline], found: &mut Findings) {
-    let Some(first) = members.iter().find_map(|member| member.trailer.as_ref()) else { return };
-    let has_it = |member: &&Outline| {
-        !member.sample.is_whole
-            || member.trailer.as_ref().is_some_and(|own| own.start == first.start && own.records == first.records)
-    };
-    if let Some(bare) = members.iter().find(|member| !has_it(member)) {
-        return found
-            .note(format!("{} does not end as the others do. Give it a table of its own.", bare.sample.member));
-    }
-    if first.records > 1 {
-        found.set(&FOOTER_COUNT.key, first.records.to_string());
-    }
-    let count_rows = members.iter().flat_map(|member| &member.trailer).all(|own| own.counts_rows);
-    found.set(&TRAILER.key, first.start.clone() + if count_rows { r"(?<rows>\d+)" } else { "" });
-}
-
-fn settle_header(headers: &Headers, names: &[String], members: &[Outline], found: &mut Findings) {
-    if !headers.are_names {
-        if !members[0].is_fixed {
-            found.set(&HEADER.key, "position");
-        }
-        if members[0].header.is_some() && distinct_keys(&headers.texts).is_none() {
-            found.note("Too many names in the header are blank or repeated, so fields go to columns by position.");
-        }
-        // A larger count would take rows from the member that has the fewest titles.
-        if let Some(count @ 1..) = members.iter().map(|member| member.skipped).min() {
-            found.set(&HEADER_COUNT.key, count.to_string());
-        }
-        return;
-    }
-    for (((name, text), key), is_nameless) in
-        names.iter().zip(&headers.texts).zip(&headers.keys).zip(nameless(&headers.texts))
-    {
-        if loosely(name) != *key && !is_nameless {
-            found.properties.push((COLUMN_HEADER.key.name_for(name), verbatim(text)));
-        }
-    }
-    let lacks_columns = |(_, own_keys): &(&Outline, &Vec<String>)| own_keys.len() < headers.keys.len();
-    if let Some((narrow, _)) = members.iter().zip(&headers.keys_of_members).find(lacks_columns) {
-        found.note(format!(
-            "{} lacks some columns, which will be NULL. If it is another table, move it.",
-            narrow.sample.member
-        ));
-        if members.iter().any(|member| member.sample.member.path.is_some()) {
-            found.set(&HEADER.key, "optional");
-        }
-    }
-}
-
-fn values_of_columns<'v>(headers: &Headers, names: &'v [String], members: &'v [Outline]) -> Vec<Values<'v>> {
-    let exporter_of = |member: &'v Outline| (member.syntax.separator(), &member.charset);
-    let exporters: BTreeSet<_> = members.iter().map(exporter_of).collect();
-    let values = |column, exporter| {
-        let own = members.iter().enumerate().filter(|(_, member)| exporter_of(member) == exporter);
-        own.filter_map(|(number, member)| Some(member.column(headers.field_of(column, number)?))).flatten().collect()
-    };
-    let of_column = |(column, name): (usize, &'v String)| Values {
-        name,
-        exporters: exporters.iter().map(|&exporter| values(column, exporter)).collect(),
-    };
-    names.iter().enumerate().map(of_column).collect()
-}
-
-/// The user's properties, and then the first of ours for each setting that is still open.
-fn after_the_users(given: &Given, found: Findings) -> Findings {
-    let mut properties = given.definition.own.clone();
-    let is_given_count = |key: &str| {
-        [&HEADER_COUNT.key, &FOOTER_COUNT.key].iter().any(|count| count.aliases.contains(&key) && given.has(count))
-    };
-    for (key, value) in found.properties {
-        if !is_given_count(&key) && properties.iter().all(|(known, _)| *known != key) {
-            properties.push((key, value));
-        }
-    }
-    Findings { properties, notes: found.notes, questions: found.questions }
+fn requiring(definition: &Definition, promises: &[Promise]) -> Definition {
+    let words: Vec<_> = promises.iter().map(|promise| promise.word()).collect();
+    let mut definition = definition.clone();
+    definition.own.extend((!words.is_empty()).then(|| setting(&REQUIRE.key, words.join(","))));
+    definition
 }

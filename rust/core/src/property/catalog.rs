@@ -263,6 +263,13 @@ properties!(TABLE_KEYS {
         .default("8");
 });
 
+// These steer a statement without columns, and no table stores them.
+properties!(STEERING_KEYS {
+    COLUMN_TYPE: Text = Property::new("decant.column.<name>.type", Text, "For a table whose columns are to be found: this column's type");
+    SAMPLE_BYTES: Count = Property::new("decant.sample.bytes", Count(1..=1 << 60), "For a table whose columns are to be found: how much unpacked text is read")
+        .default("268435456");
+});
+
 properties!(CEILING_KEYS {
     RECORD_CEILING: Count = Property::new("decant.ceiling.max.record.bytes", Count(1..=1 << 28), "The most that a table's limit counts for")
         .default("67108864");

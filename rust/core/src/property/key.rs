@@ -54,6 +54,12 @@ impl Key {
     pub fn name_for(&self, column: &str) -> String {
         self.name.replace(COLUMN_NAME, column)
     }
+
+    /// The column in a name of such a key.
+    pub fn column_in<'n>(&self, name: &'n str) -> Option<&'n str> {
+        let (before, after) = self.name.split_once(COLUMN_NAME)?;
+        name.strip_prefix(before)?.strip_suffix(after).filter(|column| !column.contains('.'))
+    }
 }
 
 pub struct Property<K> {

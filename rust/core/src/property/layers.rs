@@ -10,7 +10,7 @@
 //! A limit is then cut to the site's ceiling, which no table can set.
 
 use super::catalog::{
-    CEILING_KEYS, COMPRESSION, DIALECT, ESCAPE_LINE_BREAKS, FORMAT, HIVE_SEPARATOR, Limit, SEPARATOR, TABLE_KEYS,
+    CEILING_KEYS, COMPRESSION, DIALECT, ESCAPE_LINE_BREAKS, FORMAT, HIVE_SEPARATOR, Limit, SEPARATOR, STEERING_KEYS, TABLE_KEYS,
 };
 use super::dialect::{DIALECTS, Dialect};
 use super::key::{COLUMN_NAME, FormatName, Key, Kind, Property, choose};
@@ -84,6 +84,11 @@ impl Properties {
     /// Refuses a property of the table's own that would have no effect. A site's default is for the tables that it
     /// fits.
     pub fn refuse_ignored(&self) -> Result<()> {
+        let mut own = self.values.0.values().filter(|given| given.origin == Origin::Table);
+        if let Some(given) = own.find(|given| steers_inference(&given.spelling)) {
+            let key = printable(&given.spelling);
+            return Err(Error::usage(format!("{key} only steers a table whose columns are to be found. Remove it")));
+        }
         // Hive sets serialization.format on every table, and a table of lines has Hive's properties for its SerDe.
         let is_for_others = |given: &Given| match self.format {
             FormatName::Lines => !given.spelling.starts_with("decant."),
@@ -275,6 +280,11 @@ impl Layer {
     }
 }
 
+/// Whether the key is one that only a statement without columns takes.
+pub fn steers_inference(spelling: &str) -> bool {
+    find(spelling).is_ok_and(|(found, _)| STEERING_KEYS.iter().any(|key| key.name == found.name))
+}
+
 /// A key and its first name, or else the nearest valid name.
 type Lookup = std::result::Result<(&'static Key, String), String>;
 
@@ -282,10 +292,11 @@ fn find(spelling: &str) -> Lookup {
     if let Some((column, setting)) = split_column_key(spelling) {
         return find_column_key(column, setting);
     }
-    let keys = if spelling.starts_with(CEILING_PREFIX) { CEILING_KEYS } else { TABLE_KEYS };
-    match keys.iter().find(|key| key.names().any(|name| name == spelling)) {
+    let lists: &[&[&Key]] = if spelling.starts_with(CEILING_PREFIX) { &[CEILING_KEYS] } else { &[TABLE_KEYS, STEERING_KEYS] };
+    let keys = lists.iter().copied().flatten();
+    match keys.clone().find(|key| key.names().any(|name| name == spelling)) {
         Some(key) => Ok((key, key.name.into())),
-        None => Err(nearest(spelling, keys.iter().flat_map(|key| key.names())).into()),
+        None => Err(nearest(spelling, keys.flat_map(|key| key.names())).into()),
     }
 }
 
@@ -297,7 +308,7 @@ fn find_default(short: &str) -> Lookup {
 
 fn find_column_key(column: &str, setting: &str) -> Lookup {
     let template = format!("{COLUMN_PREFIX}{COLUMN_NAME}.{setting}");
-    let keys = TABLE_KEYS.iter().filter(|key| key.name.contains(COLUMN_NAME));
+    let keys = TABLE_KEYS.iter().chain(STEERING_KEYS).filter(|key| key.name.contains(COLUMN_NAME));
     match keys.clone().find(|key| key.name == template) {
         Some(key) => Ok((key, key.name_for(&column.to_lowercase()))),
         None => Err(nearest(&template, keys.map(|key| key.name)).replace(COLUMN_NAME, column)),

@@ -26,5 +26,5 @@ pub use diagnosis::diagnose;
 pub use flaw::{Flaw, is_null_spelling};
 pub use parser::{Grammar, Parser, decimal_cell};
 pub use spaces::{is_blank, trim_spaces};
-pub use spelling::{ColumnSpelling, Spelling, most_tape_cells};
+pub use spelling::{ColumnSpelling, Spelling, most_tape_cells, patterns_of};
 pub use strict::Strict;

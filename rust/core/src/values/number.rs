@@ -152,6 +152,18 @@ impl<'a> Number<'a> {
         self.digits().skip(kept.max(0) as usize).any(|digit| digit != 0)
     }
 
+    /// Whether it is a number of this scale that has gone through a double, as 28.446 gives 28.445999999999998. Then it
+    /// has 16 or 17 digits, with nothing but zeros or nines between the scale and the last few.
+    pub fn is_noise_beyond(&self, scale: u8) -> bool {
+        const SURE_DIGITS: usize = 15;
+        const LEAST_RUN: usize = 4;
+        let zeros = self.digits().take_while(|&digit| digit == 0).count();
+        let kept = (self.whole.len() as i64 + self.exponent.unwrap_or(0) + i64::from(scale)).max(0) as usize;
+        let run = || self.digits().take(zeros + SURE_DIGITS - 1).skip(kept);
+        let has_digits_of_a_double = matches!(self.digits().count() - zeros, 16 | 17);
+        has_digits_of_a_double && run().count() >= LEAST_RUN && [0, 9].iter().any(|&filler| run().all(|digit| digit == filler))
+    }
+
     /// The value times ten to the `scale`, rounded half up.
     pub fn unscaled(&self, precision: u8, scale: u8) -> Result<i128, NumberFlaw> {
         let limit = 10u128.pow(precision.into());

@@ -55,8 +55,9 @@ impl<'a> Parser<'a> {
     /// Holds a DECIMAL to the promise that none is rounded.
     pub fn check_scale(&self, number: &Number, kind: &Type, text: &[u8]) -> Result<(), Flaw> {
         let promises = &self.spelling.promises;
+        let is_rounded = |scale| number.is_rounded_at(scale) && !number.is_noise_beyond(scale);
         match *kind {
-            Type::Decimal { scale, .. } if promises.watches(Promise::Scale) && number.is_rounded_at(scale) => promises
+            Type::Decimal { scale, .. } if promises.watches(Promise::Scale) && is_rounded(scale) => promises
                 .report(&ROUNDED, |check| Breach::new(check, format!("{} is rounded to fit {kind}", shown(text))))
                 .map_err(|_| Flaw::Rounded),
             _ => Ok(()),

@@ -156,6 +156,11 @@ fn marks(properties: &Properties) -> Result<Marks> {
     Ok(Marks { decimal, group })
 }
 
+/// The date patterns that a column of this name would have.
+pub fn patterns_of(column: &str, properties: &Properties, charsets: &dyn Charsets) -> Result<Vec<Pattern>> {
+    PatternSource::new(properties, charsets)?.of(&Column::new(column, Type::Timestamp))
+}
+
 /// The table's date patterns, which a column's own replaces.
 struct PatternSource<'a> {
     properties: &'a Properties,

@@ -42,7 +42,7 @@ impl<'a> Head<'a> {
         counted: usize,
     ) -> Result<Self, NeedsMore> {
         let records = FirstRecords::read(table, text, notation, counted)?;
-        let by_name = find_by_name(table, &records);
+        let by_name = find_by_name(table, &records, counted);
         let underline = find_underline(table, &records, by_name.as_ref(), counted);
         // An underline also shows a header whose names are not the table's.
         let counted = if underline.is_some() && by_name.is_none() { counted.max(1) } else { counted };
@@ -104,9 +104,12 @@ impl<'a> Head<'a> {
     }
 }
 
-fn find_by_name(table: &NamedColumns, records: &FirstRecords) -> Option<Header> {
+/// The first that names enough columns, unless the count ends in a better one, as below a summary with some of the names.
+fn find_by_name(table: &NamedColumns, records: &FirstRecords, counted: usize) -> Option<Header> {
     let starts = records.block().filled().take(HEADER_SEARCH);
-    starts.filter_map(|(number, _)| Header::at(table, records, number)).find(|header| header.is_found_by_name)
+    let first = starts.filter_map(|(number, _)| Header::at(table, records, number)).find(|header| header.is_found_by_name)?;
+    let is_better = |last: &Header| last.number > first.last && last.naming.field_of.len() > first.naming.field_of.len();
+    Some(last_counted(table, records, counted).filter(is_better).unwrap_or(first))
 }
 
 fn last_counted(table: &NamedColumns, records: &FirstRecords, counted: usize) -> Option<Header> {

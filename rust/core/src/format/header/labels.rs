@@ -44,6 +44,29 @@ fn texts(records: &FirstRecords, record: Record) -> Vec<String> {
     records.block().fields(record).take(MOST_LABELS).map(text).collect()
 }
 
+/// `Sales,` above `Q1,Q2` gives `Sales Q1` and `Sales Q2`.
+pub fn joined_labels(rows: &[Vec<String>]) -> Vec<String> {
+        let mut in_force = vec![""; rows.len()];
+        let joined = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(|field| {
+            let mut continues = (1..rows.len()).any(|level| rows[level].get(field).is_some_and(|own| !own.is_empty()));
+            for (level, row) in rows.iter().enumerate() {
+                let own = row.get(field).map_or("", String::as_str);
+                continues &= own.is_empty() && level + 1 < rows.len();
+                if !continues {
+                    in_force[level] = own;
+                }
+            }
+            in_force.iter().copied().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
+        });
+        joined.collect()
+}
+
+/// A column called `c3` takes the third field, if that has no name.
+fn columns_named_by_place(table: &NamedColumns) -> impl Iterator<Item = (usize, usize)> {
+    let place = |name: &str| name.strip_prefix('c')?.parse::<usize>().ok().filter(|&place| place <= MOST_LABELS)?.checked_sub(1);
+    field_columns(&table.rules.columns).filter_map(move |(number, _)| Some((number, place(&table.headers[number])?)))
+}
+
 impl Header {
     /// The header that would start with this record.
     pub fn at(table: &NamedColumns, records: &FirstRecords, number: usize) -> Option<Self> {
@@ -66,22 +89,9 @@ impl Header {
         Some(header)
     }
 
-    /// `Sales,` above `Q1,Q2` gives `Sales Q1` and `Sales Q2`.
     fn join(&mut self, table: &NamedColumns, rows: Vec<Vec<String>>) {
         self.width = rows.iter().map(Vec::len).max().unwrap_or(0);
-        let mut in_force = vec![""; rows.len()];
-        let joined = (0..self.width).map(|field| {
-            let mut continues = (1..rows.len()).any(|level| rows[level].get(field).is_some_and(|own| !own.is_empty()));
-            for (level, row) in rows.iter().enumerate() {
-                let own = row.get(field).map_or("", String::as_str);
-                continues &= own.is_empty() && level + 1 < rows.len();
-                if !continues {
-                    in_force[level] = own;
-                }
-            }
-            in_force.iter().copied().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
-        });
-        let labels: Vec<_> = joined.collect();
+        let labels = joined_labels(&rows);
         let by_first = std::mem::replace(&mut self.naming, table.names.find_among(&labels));
         self.names_by_all_rows = self.naming.field_of.keys().any(|column| !by_first.field_of.contains_key(column));
         for (column, field) in by_first.field_of {
@@ -105,9 +115,18 @@ impl Header {
         }
         let mut seen = HashSet::new();
         let mut is_repeat = |label: &String| !seen.insert(label.to_lowercase());
-        let firsts: Vec<_> =
+        let mut firsts: Vec<_> =
             labels.iter().map(|label| if is_repeat(label) { String::new() } else { label.clone() }).collect();
         let mut naming = if self.last == self.number { table.names.find_among(&firsts) } else { self.naming.clone() };
+        for (column, field) in columns_named_by_place(table) {
+            let is_blank = labels.get(field).map_or(table.widths == Widths::Any, String::is_empty);
+            if is_blank && !naming.field_of.contains_key(&column) {
+                let width = labels.len().max(field + 1);
+                [&mut labels, &mut firsts].into_iter().for_each(|texts| texts.resize(width, String::new()));
+                naming.is_name.resize(width, false);
+                naming.take(column, field);
+            }
+        }
         // A spreadsheet pads its header with separators, under which nothing stands.
         let block = records.block();
         let has_value =
@@ -122,7 +141,7 @@ impl Header {
         let fields: Vec<_> = (0..used).filter(is_open).take(table.width).collect();
         let columns = field_columns(&table.rules.columns).map(|(column, _)| column);
         let columns: Vec<_> = columns.filter(|column| !naming.field_of.contains_key(column)).collect();
-        if !columns.is_empty() && fields.len() == columns.len() && naming.ambiguous.is_none() {
+        if (columns.is_empty() || fields.len() == columns.len()) && naming.ambiguous.is_none() {
             columns.into_iter().zip(fields).for_each(|(column, field)| naming.take(column, field));
             (self.width, self.naming, self.labels) = (labels.len(), naming, Some(labels));
         }

@@ -20,7 +20,7 @@ mod promises;
 pub use columns::{NamedColumns, Widths};
 pub use first_records::{HEADER_SEARCH, NeedsMore};
 pub use head::{Head, is_underline};
-pub use labels::Header;
+pub use labels::{Header, joined_labels};
 pub use mapping::{Mapping, ValueCheck};
 pub use member::{Mapped, MappedLayout, RecordRules, lay_out};
 pub use names::loosely;

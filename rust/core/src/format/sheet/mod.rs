@@ -94,7 +94,7 @@ impl RecordRules for CellRules {
 }
 
 /// A, B and so on to Z, and then AA.
-fn column_letters(number: usize) -> String {
+pub fn column_letters(number: usize) -> String {
     let before = if number < 26 { String::new() } else { column_letters(number / 26 - 1) };
     format!("{before}{}", char::from(b'A' + (number % 26) as u8))
 }

@@ -7,10 +7,14 @@ import io.decant.hive.table.Schema;
 import io.decant.hive.table.TableSettings;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.HiveMetaHook;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
@@ -88,17 +92,27 @@ public final class TableMaker implements HiveMetaHook {
   private void findColumns(Table table) throws IOException {
     StorageDescriptor storage = table.getSd();
     Map<String, String> given = TableSettings.of(table, conf).own;
-    String[] proposed = propose(table);
+    Iterator<String> proposed = Arrays.asList(propose(table)).iterator();
     List<FieldSchema> columns = new ArrayList<>();
-    for (String column : proposed[0].toLowerCase(Locale.ROOT).split(";")) {
-      columns.add(new FieldSchema(column.split(" ")[0], column.split(" ")[1], null));
+    for (int left = Integer.parseInt(proposed.next()); left > 0; left--) {
+      String name = proposed.next();
+      String type = proposed.next().toLowerCase(Locale.ROOT);
+      String comment = proposed.next();
+      columns.add(new FieldSchema(name, type, comment.isEmpty() ? null : comment));
     }
     storage.setCols(columns);
-    for (int at = 1; at < proposed.length; at += 2) {
-      if (!proposed[at + 1].equals(given.get(proposed[at]))) {
-        table.putToParameters(proposed[at], proposed[at + 1]);
+    // What only steered the search does not come back, and is not stored.
+    Set<String> unwanted = new HashSet<>(given.keySet());
+    while (proposed.hasNext()) {
+      String key = proposed.next();
+      String value = proposed.next();
+      unwanted.remove(key);
+      if (!value.equals(given.get(key))) {
+        table.putToParameters(key, value);
       }
     }
+    table.getParameters().keySet().removeAll(unwanted);
+    storage.getSerdeInfo().getParameters().keySet().removeAll(unwanted);
   }
 
   @Override

@@ -3,19 +3,15 @@
 use std::ops::Range;
 
 const LINES_JUDGED: usize = 5000;
+const TITLE_SEARCH: usize = 40;
 const LEAST_LINES: usize = 2;
 
 /// The stretches, in characters. `None` unless the lines are laid out in columns.
 pub fn find(text: &str) -> Option<Vec<Range<usize>>> {
-    let lines: Vec<Vec<char>> = text
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .take(LINES_JUDGED)
-        .map(|line| line.chars().collect())
-        .collect();
-    if let Some(stretches) = lines.get(1).and_then(|line| of_rule(line)) {
-        return Some(stretches);
-    }
+    // Titles and notes run across the columns, and mostly stand apart.
+    let all: Vec<_> = text.lines().take(LINES_JUDGED).collect();
+    let paragraph = all.split(|line| line.trim().is_empty()).max_by_key(|lines| lines.len())?;
+    let lines: Vec<Vec<char>> = paragraph.iter().map(|line| line.chars().collect()).collect();
     let length = lines.iter().map(Vec::len).max()?;
     // Words that happen to be equally long are no layout. Padding is.
     let is_padded = |line: &Vec<char>| line.windows(2).any(|pair| pair == [' ', ' ']);
@@ -40,6 +36,10 @@ pub fn find(text: &str) -> Option<Vec<Range<usize>>> {
 }
 
 /// A line such as `---- ------` below the header draws each field.
+pub fn drawn(text: &str) -> Option<Vec<Range<usize>>> {
+    text.lines().take(TITLE_SEARCH).skip(1).find_map(|line| of_rule(&Vec::from_iter(line.chars())))
+}
+
 fn of_rule(line: &[char]) -> Option<Vec<Range<usize>>> {
     let starts = (1..line.len()).filter(|&at| line[at - 1..=at] == [' ', '-']);
     let edges: Vec<_> = [0].into_iter().chain(starts).chain([line.len()]).collect();
