@@ -41,7 +41,11 @@ pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Char
         return Err(Error::data(question.worded(as_options)).into());
     }
     // Hive's own SerDe finds a key by its column's name, which therefore cannot yield to a partition column's.
-    if tables.iter().flat_map(|table| &table.definition.columns).any(|column| given.partition_keys.contains(&column.name)) {
+    if tables
+        .iter()
+        .flat_map(|table| &table.definition.columns)
+        .any(|column| given.partition_keys.contains(&column.name))
+    {
         given.partition_keys.clear();
     }
     notes.extend(on_sample);
@@ -53,7 +57,9 @@ pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Char
     }
 
     let members: Vec<_> = tables.iter().map(|table| table.members.iter().collect()).collect();
-    for (number, (table, name)) in tables.iter().zip(ddl::table_names(arguments.table.as_deref(), &members, &location)?).enumerate() {
+    for (number, (table, name)) in
+        tables.iter().zip(ddl::table_names(arguments.table.as_deref(), &members, &location)?).enumerate()
+    {
         if number > 0 {
             writeln!(out)?;
         }
@@ -61,8 +67,14 @@ pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Char
             describe(table, out)?;
         }
         let questions = table.questions.iter().map(|question| ("Question", question.worded(as_options)));
-        for (kind, text) in table.notes.iter().cloned().chain(notes.drain(..)).map(|note| ("Note", note)).chain(questions) {
-            if arguments.ddl { writeln!(io::stderr(), "decant: {name}: {kind}: {text}") } else { writeln!(out, "{kind}: {text}\n") }?;
+        for (kind, text) in
+            table.notes.iter().cloned().chain(notes.drain(..)).map(|note| ("Note", note)).chain(questions)
+        {
+            if arguments.ddl {
+                writeln!(io::stderr(), "decant: {name}: {kind}: {text}")
+            } else {
+                writeln!(out, "{kind}: {text}\n")
+            }?;
         }
         writeln!(out, "{}", ddl::create_table(&name, table, &given.partition_keys, &location))?;
     }
@@ -73,7 +85,8 @@ pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Char
 fn as_options(settings: &Pairs) -> String {
     let option = |(key, value): &(String, String)| {
         let value = printable(value);
-        let is_plain = !value.is_empty() && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-./_".contains(&byte));
+        let is_plain =
+            !value.is_empty() && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-./_".contains(&byte));
         if is_plain { format!("-p {key}={value}") } else { format!("-p {key}='{}'", value.replace('\'', r"'\''")) }
     };
     settings.iter().map(option).collect::<Vec<_>>().join(" ")
@@ -102,10 +115,13 @@ fn describe(table: &Proposal, out: &mut dyn Write) -> io::Result<()> {
     let columns = &table.definition.columns;
     let cells = |row: &PrintedRow| row.iter().map(printable_cell).collect();
     let dots = table.has_rows_between.then(|| vec!["...".to_owned(); columns.len()]);
-    let rows: Vec<_> = table.first_rows.iter().map(cells).chain(dots).chain(table.last_rows.iter().map(cells)).collect();
+    let rows: Vec<_> =
+        table.first_rows.iter().map(cells).chain(dots).chain(table.last_rows.iter().map(cells)).collect();
     let names = columns.iter().map(|column| column.name.clone()).collect();
     Grid::write(&names, &rows, columns.iter().map(|column| column.kind.is_number()).collect(), out)?;
-    if let Some(MemberSurvey { left_out: (examples, count), .. }) = table.surveys.iter().find(|survey| survey.left_out.1 > 0) {
+    if let Some(MemberSurvey { left_out: (examples, count), .. }) =
+        table.surveys.iter().find(|survey| survey.left_out.1 > 0)
+    {
         writeln!(out, "\nLeft out as titles and notes:")?;
         examples.iter().try_for_each(|record| writeln!(out, "  {record}"))?;
         write_count_of_others(count - examples.len(), out)?;
@@ -125,7 +141,12 @@ fn describe_members(surveys: &[MemberSurvey], out: &mut dyn Write) -> io::Result
         ]
     };
     let rows: Vec<_> = surveys.iter().take(MEMBERS_SHOWN).map(describe).collect();
-    Grid::write(&["layers", "charset", "separator", "header", "member"].map(String::from).to_vec(), &rows, vec![false; 5], out)?;
+    Grid::write(
+        &["layers", "charset", "separator", "header", "member"].map(String::from).to_vec(),
+        &rows,
+        vec![false; 5],
+        out,
+    )?;
     write_count_of_others(surveys.len() - rows.len(), out)
 }
 

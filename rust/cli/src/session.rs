@@ -72,7 +72,12 @@ impl<'a> Session<'a> {
         Ok(Self { unwrapping: folder.unwrapping(&given), folder, given, declared: None, bar })
     }
 
-    pub fn with_table(table: &TableOptions, inputs: &Inputs, access: &'a dyn FileAccess, charsets: Arc<dyn Charsets>) -> Result<Self> {
+    pub fn with_table(
+        table: &TableOptions,
+        inputs: &Inputs,
+        access: &'a dyn FileAccess,
+        charsets: Arc<dyn Charsets>,
+    ) -> Result<Self> {
         let (mut inputs, mut columns) = (inputs.clone(), table.columns.clone());
         if let Some(path) = &table.ddl {
             let statement = Statement::parse(&read_local(path)?)?;
@@ -116,8 +121,12 @@ impl<'a> Session<'a> {
     /// A table of strings for a member whose columns the user has not named.
     pub fn glance(&self, member: &Member, content: &mut Tap) -> Result<Definition> {
         let mut bytes = Vec::new();
-        ContentReader(content).take(GLANCE as u64).read_to_end(&mut bytes).map_err(|error| Error::from(error).at(member))?;
-        let definition = table_of_strings(&self.given, &Glance { member, bytes: &bytes, is_whole: bytes.len() < GLANCE });
+        ContentReader(content)
+            .take(GLANCE as u64)
+            .read_to_end(&mut bytes)
+            .map_err(|error| Error::from(error).at(member))?;
+        let definition =
+            table_of_strings(&self.given, &Glance { member, bytes: &bytes, is_whole: bytes.len() < GLANCE });
         content.give_again(bytes);
         definition
     }

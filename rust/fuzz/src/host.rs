@@ -1,8 +1,8 @@
 //! A file in memory and a charset, in place of the JVM's.
 
-use decant_core::host::{FileAccess, FileInfo};
 use decant_core::error::{Error, Result};
 use decant_core::host::{Charsets, HostCharset, Source, Transcoder};
+use decant_core::host::{FileAccess, FileInfo};
 use std::io::Cursor;
 use std::path::PathBuf;
 

@@ -4,8 +4,8 @@ use super::identifiers::{identifier, unique};
 use super::proposal::Proposal;
 use crate::error::{Error, Result, shown};
 use crate::schema::{Column, Type};
-use crate::table::Definition;
 use crate::sql::{in_ascii, literal, setting};
+use crate::table::Definition;
 use crate::wrapping::{Member, base_name};
 use std::collections::BTreeSet;
 
@@ -85,7 +85,12 @@ pub fn create_table(name: &str, table: &Proposal, partition_keys: &[String], loc
     let widest = columns.iter().map(|column| column.name.len() + 2).max().unwrap_or(0).min(32);
     let line = |(column, remark): (&Column, &Option<String>)| {
         let comment = remark.as_ref().map(|remark| format!(" COMMENT {}", literal(&comment(remark))));
-        format!("  {:widest$} {}{}", format!("`{}`", column.name), type_in_sql(&column.kind), comment.unwrap_or_default())
+        format!(
+            "  {:widest$} {}{}",
+            format!("`{}`", column.name),
+            type_in_sql(&column.kind),
+            comment.unwrap_or_default()
+        )
     };
     let columns: Vec<_> = columns.iter().zip(&table.remarks).map(line).collect();
     let mut sql = format!("CREATE EXTERNAL TABLE `{}` (\n{}\n)\n", name.replace('.', "`.`"), columns.join(",\n"));

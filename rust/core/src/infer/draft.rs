@@ -59,11 +59,14 @@ pub struct Drafted {
 impl<'a> Draft<'a> {
     pub fn new(given: &'a Given, group: &'a Group, typing: Typing) -> Result<Self> {
         let names = column_names(&group.labels, &given.partition_keys);
-        let columns = names.into_iter().enumerate().map(|(number, name)| SampledColumn::new(name, group.facts_of(number)));
+        let columns =
+            names.into_iter().enumerate().map(|(number, name)| SampledColumn::new(name, group.facts_of(number)));
         let columns: Vec<_> = columns.collect();
         let mut findings = Findings::default();
         let separator = group.members[0].separator.as_deref();
-        if let Some(separator) = separator.filter(|_| group.members.iter().all(|member| member.separator.as_deref() == separator)) {
+        if let Some(separator) =
+            separator.filter(|_| group.members.iter().all(|member| member.separator.as_deref() == separator))
+        {
             findings.set(&SEPARATOR.key, String::from_utf8_lossy(separator));
         }
         findings.add(group.findings.clone());
@@ -71,15 +74,22 @@ impl<'a> Draft<'a> {
         let types = if typing == Typing::Strings {
             columns.iter().map(|_| Typed { kind: Type::String, remark: None }).collect()
         } else {
-            let given = &given.with(&findings.settings.iter().filter(|(key, _)| !given.has_name(key)).cloned().collect::<Pairs>())?;
-            let circumstances = Circumstances { given, is_whole: typing == Typing::OfAllRows, separator: separator.unwrap_or_default() };
+            let given = &given
+                .with(&findings.settings.iter().filter(|(key, _)| !given.has_name(key)).cloned().collect::<Pairs>())?;
+            let circumstances = Circumstances {
+                given,
+                is_whole: typing == Typing::OfAllRows,
+                separator: separator.unwrap_or_default(),
+            };
             let (types, more) = choose_types(&circumstances, &columns)?;
             findings.add(more);
             types
         };
         if let Some(narrow) = group.narrow_member {
             let member = &group.members[narrow].member;
-            findings.notes.push(format!("{member} lacks some columns, which will be NULL. If it is another table, move it."));
+            findings
+                .notes
+                .push(format!("{member} lacks some columns, which will be NULL. If it is another table, move it."));
         }
 
         let mut seen = HashSet::new();
@@ -93,7 +103,8 @@ impl<'a> Draft<'a> {
                 typed,
             }
         };
-        let fields = columns.into_iter().zip(types).zip(&group.labels).zip(spellings_of(&group.labels)).map(field).collect();
+        let fields =
+            columns.into_iter().zip(types).zip(&group.labels).zip(spellings_of(&group.labels)).map(field).collect();
         Ok(Self { given, group, fields, findings })
     }
 
@@ -105,10 +116,14 @@ impl<'a> Draft<'a> {
     pub fn ways(&self) -> Vec<Way> {
         let first = &self.group.members[0];
         let has_names = first.header.is_some() && !first.is_fixed && self.given.columns.is_empty();
-        let has_names = has_names && self.given.delimited.columns.looks_for_names() && !self.headers().any(|header| header.is_short);
-        let has_one_place = self.group.is_in_one_order && self.headers().all(|header| Some(header.count) == first.header.map(|own| own.count));
+        let has_names = has_names
+            && self.given.delimited.columns.looks_for_names()
+            && !self.headers().any(|header| header.is_short);
+        let has_one_place = self.group.is_in_one_order
+            && self.headers().all(|header| Some(header.count) == first.header.map(|own| own.count));
         let needs_count = self.headers().any(|header| header.needs_count);
-        let has_titles = self.group.members.iter().any(|member| member.titles > 0) && !self.given.has(&HEADER_COUNT.key);
+        let has_titles =
+            self.group.members.iter().any(|member| member.titles > 0) && !self.given.has(&HEADER_COUNT.key);
         let ways = [
             (has_names && !(needs_count && has_titles), Way::ByName),
             (has_names && has_titles, Way::ByNameBelowTitles),
@@ -121,7 +136,8 @@ impl<'a> Draft<'a> {
     /// A count drops as many records from every member, so it is as small as can be.
     fn count(&self, way: Way) -> usize {
         let members = self.group.members.iter();
-        let to_the_rows = members.clone().map(|member| member.header.map_or(member.titles, |header| header.count)).min().unwrap_or(0);
+        let to_the_rows =
+            members.clone().map(|member| member.header.map_or(member.titles, |header| header.count)).min().unwrap_or(0);
         match way {
             Way::ByName | Way::ByNameBelowTitles if self.headers().any(|header| header.needs_count) => to_the_rows,
             Way::ByName => 0,
@@ -135,7 +151,8 @@ impl<'a> Draft<'a> {
         // Repeated names are paired by counting, and then the void fields count too.
         let has_repeats = self.fields.iter().any(|field| field.is_repeat);
         let used = self.fields.iter().rposition(|field| !field.is_void).map_or(1, |last| last + 1);
-        let is_kept = |&(number, field): &(usize, &DraftField)| !is_by_name || !field.is_void || has_repeats && number < used;
+        let is_kept =
+            |&(number, field): &(usize, &DraftField)| !is_by_name || !field.is_void || has_repeats && number < used;
         let fields: Vec<_> = self.fields.iter().enumerate().filter(is_kept).collect();
 
         let mut found = self.findings.settings.clone();
@@ -147,7 +164,9 @@ impl<'a> Draft<'a> {
                 found.push((COLUMN_HEADER.key.name_for(&field.name), verbatim(label)));
             }
             let headed = (field.needs_header || field.is_repeat).then(|| format!("Headed {}", shown(label)));
-            remarks.push(headed.into_iter().chain(field.typed.remark.clone()).reduce(|one, other| format!("{one}. {other}")));
+            remarks.push(
+                headed.into_iter().chain(field.typed.remark.clone()).reduce(|one, other| format!("{one}. {other}")),
+            );
             columns.push(Column::new(&field.name, field.typed.kind.clone()));
         }
         for name in self.given.columns_with(&ABOVE.key) {
@@ -171,7 +190,10 @@ impl<'a> Draft<'a> {
         let rows = first.header.map(|header| header.rows).filter(|&rows| rows > 1 && way != Way::ByPosition);
         let count = Some(self.count(way)).filter(|&count| count > 0);
         let mode = mode.map(|mode| setting(&HEADER.key, mode));
-        [mode, rows.map(|rows| setting(&HEADER_ROWS.key, rows)), count.map(|count| setting(&HEADER_COUNT.key, count))].into_iter().flatten().collect()
+        [mode, rows.map(|rows| setting(&HEADER_ROWS.key, rows)), count.map(|count| setting(&HEADER_COUNT.key, count))]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 
@@ -182,7 +204,8 @@ fn ending(group: &Group) -> Pairs {
     if ended.all(|member| member.endings.contains(best)) {
         return best.clone();
     }
-    let ends = group.members.iter().filter_map(|member| member.endings.iter().find_map(|ending| value_in(ending, &END.key)));
+    let ends =
+        group.members.iter().filter_map(|member| member.endings.iter().find_map(|ending| value_in(ending, &END.key)));
     let ends = Vec::from_iter(ends.collect::<BTreeSet<_>>());
     if ends.is_empty() { best.clone() } else { vec![setting(&END.key, ends.join("|"))] }
 }

@@ -51,7 +51,17 @@ pub trait Delivery {
 impl<'a> Visit<'a> {
     fn new(member: Member, content: &'a mut dyn Content, allowance: u64) -> Self {
         let ahead = io::Cursor::default();
-        Self { member, content, allowance, taken: 0, has_ended: false, ahead, is_announced: false, stored_size: None, is_for_an_end: false }
+        Self {
+            member,
+            content,
+            allowance,
+            taken: 0,
+            has_ended: false,
+            ahead,
+            is_announced: false,
+            stored_size: None,
+            is_for_an_end: false,
+        }
     }
 
     /// Its first bytes, which are still to be read afterwards.
@@ -261,7 +271,9 @@ impl Walk<'_, '_> {
             ..Visit::new(member.clone(), content, share.bytes.max(LEAST_ALLOWANCE))
         };
         match (self.look)(visit).map_err(|error| error.at(&member)) {
-            Err(error) if error.kind == ErrorKind::Foreign && member.path.is_some() => self.coverage.foreign.push(error),
+            Err(error) if error.kind == ErrorKind::Foreign && member.path.is_some() => {
+                self.coverage.foreign.push(error)
+            }
             outcome => outcome?,
         }
         Ok(())

@@ -90,7 +90,8 @@ impl<'c> Folding<'c> {
 
     pub fn memory(&self) -> u64 {
         let shapes: usize = self.columns.iter().map(|column| column.known_shapes.allocation_size()).sum();
-        (self.held_bytes + BYTES_FOR_A_VALUE * self.held_values + BYTES_FOR_A_COLUMN * self.columns.len() + shapes) as u64
+        (self.held_bytes + BYTES_FOR_A_VALUE * self.held_values + BYTES_FOR_A_COLUMN * self.columns.len() + shapes)
+            as u64
     }
 
     /// `is_sampled` is false for the records that are only passed on the way to the member's end.
@@ -105,7 +106,10 @@ impl<'c> Folding<'c> {
                 self.is_after_gap |= !record.is_comment;
             } else {
                 if record.fields as usize > MOST_COLUMNS {
-                    return Err(Error::data(format!("it has a record of {} fields, and a table can have {MOST_COLUMNS}", record.fields)));
+                    return Err(Error::data(format!(
+                        "it has a record of {} fields, and a table can have {MOST_COLUMNS}",
+                        record.fields
+                    )));
                 }
                 self.cutter.cut(block, record, &mut fields);
                 match self.start {
@@ -117,7 +121,9 @@ impl<'c> Folding<'c> {
                 self.number += 1;
                 self.is_after_gap = false;
             }
-            let lines = || self.cutter.syntax().count_lines(&block.text[block.index.start_of(at)..block.index.start_of(at + 1)]);
+            let lines = || {
+                self.cutter.syntax().count_lines(&block.text[block.index.start_of(at)..block.index.start_of(at + 1)])
+            };
             self.line = self.line.map(|line| line + if record.is_unusual { lines() } else { 1 });
         }
         Ok(())
@@ -171,7 +177,12 @@ impl<'c> Folding<'c> {
         self.labels.resize(width, String::new());
         for name in &column_names(&self.labels, &given.partition_keys)[self.columns.len()..] {
             let readings = Readings::of(given, name)?;
-            self.columns.push(FoldedColumn { facts: Facts::default(), readings, known_shapes: HashSet::new(), is_surely_text: false });
+            self.columns.push(FoldedColumn {
+                facts: Facts::default(),
+                readings,
+                known_shapes: HashSet::new(),
+                is_surely_text: false,
+            });
         }
         Ok(())
     }
@@ -188,7 +199,10 @@ impl<'c> Folding<'c> {
         }
         let start = self.start.as_ref().expect("the first records are in");
         let has_width = start.width.map_or(fields.len() <= self.columns.len(), |width| width == fields.len());
-        if has_width && !record.is_malformed && self.columns.iter().zip(fields).all(|(column, raw)| column.knows(self.cutter, raw)) {
+        if has_width
+            && !record.is_malformed
+            && self.columns.iter().zip(fields).all(|(column, raw)| column.knows(self.cutter, raw))
+        {
             self.count_row();
             return Ok(());
         }
@@ -197,7 +211,10 @@ impl<'c> Folding<'c> {
             self.count_row();
             self.fold(&held)?;
             self.remember(&held, fields);
-        } else if self.odd_records < MOST_ODD_RECORDS && self.held_values < 2 * MOST_VALUES && self.held_bytes < 32 * MOST_VALUES {
+        } else if self.odd_records < MOST_ODD_RECORDS
+            && self.held_values < 2 * MOST_VALUES
+            && self.held_bytes < 32 * MOST_VALUES
+        {
             self.odd_records += 1;
             self.hold(held);
         } else if start.profile.agrees_with(&held) || has_width {
@@ -221,7 +238,8 @@ impl<'c> Folding<'c> {
         values.shrink_to_fit();
         let text = notation.record_text(block, record).into_owned();
         let columns = &given.delimited.columns;
-        let is_of_dialect = columns.footer.is_closing(&text) || columns.underline.is_some_and(|mark| is_underline(block, record, mark));
+        let is_of_dialect =
+            columns.footer.is_closing(&text) || columns.underline.is_some_and(|mark| is_underline(block, record, mark));
         Held {
             number: self.number,
             line: self.line,
@@ -254,7 +272,8 @@ impl<'c> Folding<'c> {
     fn remember(&mut self, row: &Held, fields: &[&[u8]]) {
         let most_shapes = (MOST_SHAPES / self.columns.len().max(1)).min(1 << 10);
         for (field, (column, raw)) in self.columns.iter_mut().zip(fields).enumerate() {
-            let is_covered = row.values.get(field).is_none_or(|value| column.facts.cover_the_shape_of(value, &column.readings));
+            let is_covered =
+                row.values.get(field).is_none_or(|value| column.facts.cover_the_shape_of(value, &column.readings));
             // A word among figures is news each time, since its record may be no row.
             let is_word_among_figures = row.kind(field) == Kind::Text && column.facts.has_figures();
             if is_covered && !is_word_among_figures && column.known_shapes.len() < most_shapes {
@@ -272,7 +291,10 @@ impl<'c> Folding<'c> {
 impl FoldedColumn {
     #[inline(always)]
     fn knows(&self, cutter: &Cutter, raw: &[u8]) -> bool {
-        let is_known_date = || self.facts.has_dates(&self.readings) && self.facts.cover_the_date(&cutter.notation.text_of(raw), &self.readings);
+        let is_known_date = || {
+            self.facts.has_dates(&self.readings)
+                && self.facts.cover_the_date(&cutter.notation.text_of(raw), &self.readings)
+        };
         self.is_surely_text || raw.is_empty() || is_known_date() || self.known_shapes.contains(&shape_of(raw))
     }
 }

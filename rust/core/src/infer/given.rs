@@ -102,6 +102,11 @@ impl Given {
         let own = kept.filter(|(key, _)| more.iter().all(|(new, _)| new != key)).chain(more).cloned().collect();
         let given = Self::new(Definition { own, ..self.definition.clone() })?;
         let Self { columns, partition_keys, asks_for_charset, .. } = self;
-        Ok(Self { columns: columns.clone(), partition_keys: partition_keys.clone(), asks_for_charset: *asks_for_charset, ..given })
+        Ok(Self {
+            columns: columns.clone(),
+            partition_keys: partition_keys.clone(),
+            asks_for_charset: *asks_for_charset,
+            ..given
+        })
     }
 }

@@ -18,21 +18,26 @@ pub fn pick_members(tables: &mut [Proposal]) {
                 table.definition.own.retain(|(key, _)| selection.iter().all(|(new, _)| new != key));
                 table.definition.own.extend(selection.iter().cloned());
             }
-            None => table.notes.push("No glob tells the tables apart. Give each table's files a folder of their own.".into()),
+            None => table
+                .notes
+                .push("No glob tells the tables apart. Give each table's files a folder of their own.".into()),
         }
         if table.members.len() > 1 && table.selection.iter().flatten().any(|(_, globs)| !globs.contains('*')) {
-            table.notes.push("The table lists its files or members one by one. Add to the list when there are more.".into());
+            table
+                .notes
+                .push("The table lists its files or members one by one. Add to the list when there are more.".into());
         }
     }
 }
 
 fn selection(own: &[Member], others: &[&Member]) -> Option<Pairs> {
-    let (neighbours, strangers): (Vec<_>, Vec<_>) = others.iter().partition(|other| own.iter().any(|own| own.file == other.file));
+    let (neighbours, strangers): (Vec<_>, Vec<_>) =
+        others.iter().partition(|other| own.iter().any(|own| own.file == other.file));
     fn names<'a>(members: impl IntoIterator<Item = &'a Member>) -> BTreeSet<&'a str> {
         members.into_iter().map(|member| base_name(&member.file)).collect()
     }
     fn paths<'a>(members: impl IntoIterator<Item = &'a Member>) -> BTreeSet<&'a str> {
-        members.into_iter().filter_map(|member| member.path.as_deref()).collect()
+        members.into_iter().filter_map(|member| member.path.as_deref()).map(str::trim).collect()
     }
     let mut settings = Pairs::new();
     if !strangers.is_empty() {

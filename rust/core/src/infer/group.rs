@@ -29,9 +29,12 @@ pub fn spellings_of(labels: &[String]) -> Vec<String> {
     let mut first_with = HashMap::new();
     let mut is_confusing: HashMap<&String, bool> = HashMap::new();
     for (loose, label) in loose.iter().zip(labels) {
-        *is_confusing.entry(loose).or_default() |= *first_with.entry(loose).or_insert(label.to_lowercase()) != label.to_lowercase();
+        *is_confusing.entry(loose).or_default() |=
+            *first_with.entry(loose).or_insert(label.to_lowercase()) != label.to_lowercase();
     }
-    let spelling = |(loose, label): (&String, &String)| if loose.is_empty() || is_confusing[loose] { label.to_lowercase() } else { loose.clone() };
+    let spelling = |(loose, label): (&String, &String)| {
+        if loose.is_empty() || is_confusing[loose] { label.to_lowercase() } else { loose.clone() }
+    };
     loose.iter().zip(labels).map(spelling).collect()
 }
 
@@ -63,9 +66,12 @@ impl Group {
     /// Columns may change order, and a few may come and go.
     fn is_table_of(&self, member: &MemberSurvey, keys: &[Key]) -> bool {
         let first = &self.members[0];
-        let has_same_fields = keys.len() == self.labels.len() && keys.iter().enumerate().all(|(at, key)| self.columns.get(key) == Some(&at));
+        let has_same_fields = keys.len() == self.labels.len()
+            && keys.iter().enumerate().all(|(at, key)| self.columns.get(key) == Some(&at));
         let (Some(header), Some(own), false) = (first.header, member.header, first.is_fixed || member.is_fixed) else {
-            return has_same_fields && first.header.is_some() == member.header.is_some() && first.is_fixed == member.is_fixed;
+            return has_same_fields
+                && first.header.is_some() == member.header.is_some()
+                && first.is_fixed == member.is_fixed;
         };
         let named = keys.iter().filter(|(spelling, _)| !spelling.is_empty());
         let shared = named.clone().filter(|key| self.columns.contains_key(*key)).count();

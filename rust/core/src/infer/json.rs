@@ -27,7 +27,10 @@ pub struct JsonKeys {
 enum Shape {
     #[default]
     Unknown,
-    Plain { facts: Box<Facts>, has_strings: bool },
+    Plain {
+        facts: Box<Facts>,
+        has_strings: bool,
+    },
     List(Box<Shape>),
     Object(Vec<(String, Shape)>),
     /// No type of Hive's takes all its values.
@@ -40,14 +43,19 @@ impl JsonKeys {
         let (readings, mut count) = (Readings::of(given, "")?, 0);
         loop {
             let text = records.text();
-            let whole_lines = if text.reaches_end { text.bytes.len() } else { memchr::memrchr(b'\n', text.bytes).unwrap_or(0) };
-            let lines = text.bytes[..whole_lines].split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+            let whole_lines =
+                if text.reaches_end { text.bytes.len() } else { memchr::memrchr(b'\n', text.bytes).unwrap_or(0) };
+            let lines =
+                text.bytes[..whole_lines].split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
             let objects = lines.map(serde_json::from_slice::<Map<String, Json>>);
             if count == 0 && !objects.clone().all(|object| object.is_ok()) {
                 return Ok(false);
             }
             let mut root = std::mem::take(&mut self.root);
-            objects.flatten().inspect(|_| count += 1).for_each(|object| self.add(&mut root, &Json::Object(object), &readings, 0));
+            objects
+                .flatten()
+                .inspect(|_| count += 1)
+                .for_each(|object| self.add(&mut root, &Json::Object(object), &readings, 0));
             self.root = root;
             let is_stuck = text.bytes.len() - whole_lines > given.table.options.max_record;
             if text.reaches_end || is_stuck || count >= LINES_JUDGED || records.visit.has_had_its_share() {
@@ -74,7 +82,9 @@ impl JsonKeys {
             (Shape::Plain { facts, .. }, Json::Number(_) | Json::Bool(_)) => {
                 facts.see(&Value::of(Field::Text(json.to_string().into_bytes().into())), readings);
             }
-            (Shape::List(item), Json::Array(items)) => items.iter().for_each(|json| self.add(item, json, readings, depth + 1)),
+            (Shape::List(item), Json::Array(items)) => {
+                items.iter().for_each(|json| self.add(item, json, readings, depth + 1))
+            }
             (Shape::Object(fields), Json::Object(object)) => {
                 for (key, json) in object {
                     if let Some(field) = self.field(fields, key) {
@@ -91,7 +101,8 @@ impl JsonKeys {
         if let Some(known) = fields.iter().position(|(name, _)| name.eq_ignore_ascii_case(key)) {
             return Some(&mut fields[known].1);
         }
-        let is_plain = (1..100).contains(&key.len()) && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let is_plain =
+            (1..100).contains(&key.len()) && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         if !is_plain || self.keys == MOST_KEYS {
             leave_out(&mut self.left_out, key);
             return None;
@@ -103,7 +114,9 @@ impl JsonKeys {
 
     /// With the keys that are left out.
     pub fn into_columns(mut self, given: &Given) -> Result<(Vec<Column>, Vec<String>)> {
-        let Some(Type::Struct(fields)) = self.root.kind(&mut self.left_out) else { return Ok((Vec::new(), self.left_out)) };
+        let Some(Type::Struct(fields)) = self.root.kind(&mut self.left_out) else {
+            return Ok((Vec::new(), self.left_out));
+        };
         let column = |(name, kind): (String, Type)| Ok(Column::new(&name, given.type_of(&name)?.unwrap_or(kind)));
         Ok((fields.into_iter().map(column).collect::<Result<_>>()?, self.left_out))
     }

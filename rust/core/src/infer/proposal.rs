@@ -42,14 +42,27 @@ pub struct Gaps {
 
 impl Proposal {
     /// Tries the ways of finding the columns, and takes the first that the reader can follow.
-    pub(super) fn tried(given: &Given, delivery: &dyn Delivery, group: &Group, typing: Typing, gaps: Gaps) -> Result<Self> {
+    pub(super) fn tried(
+        given: &Given,
+        delivery: &dyn Delivery,
+        group: &Group,
+        typing: Typing,
+        gaps: Gaps,
+    ) -> Result<Self> {
         let draft = Draft::new(given, group, typing)?;
-        let checks_counts = draft.findings.questions.is_empty() && given.table.formats.own.named_columns().is_none_or(|columns| columns.has_empty_rows && !columns.keeps_empty_rows);
+        let checks_counts = draft.findings.questions.is_empty()
+            && given
+                .table
+                .formats
+                .own
+                .named_columns()
+                .is_none_or(|columns| columns.has_empty_rows && !columns.keeps_empty_rows);
         let mut best: Option<(Drafted, Vec<Promise>, Trial)> = None;
         for way in draft.ways() {
             let drafted = draft.table(way)?;
             let needed = needed_promises(given, group, way, typing);
-            let trial = Trial::run(given, delivery, &requiring(&drafted.definition, &needed), &group.members, checks_counts)?;
+            let trial =
+                Trial::run(given, delivery, &requiring(&drafted.definition, &needed), &group.members, checks_counts)?;
             let is_final = trial.failure.as_ref().is_none_or(|failure| !failure.is_about_header);
             if is_final || best.is_none() {
                 best = Some((drafted, needed, trial));
@@ -58,7 +71,8 @@ impl Proposal {
                 break;
             }
         }
-        let (Drafted { mut definition, remarks }, needed, trial) = best.ok_or_else(|| Error::internal("no way to a table"))?;
+        let (Drafted { mut definition, remarks }, needed, trial) =
+            best.ok_or_else(|| Error::internal("no way to a table"))?;
         if !given.has(&REQUIRE.key) && typing != Typing::Strings {
             let format = definition.properties()?.format;
             let is_kept = |promise: &Promise| match promise {
@@ -71,7 +85,10 @@ impl Proposal {
             definition = requiring(&definition, &kept);
         }
         let mut notes = draft.findings.notes;
-        notes.extend((typing == Typing::OfSample).then(|| "The types come from a sample. `check --ddl` tries them on every row.".into()));
+        notes.extend(
+            (typing == Typing::OfSample)
+                .then(|| "The types come from a sample. `check --ddl` tries them on every row.".into()),
+        );
         Ok(Self {
             definition,
             remarks,
@@ -102,7 +119,10 @@ impl Proposal {
 /// Those without which the table could lose values or rows without a word.
 fn needed_promises(given: &Given, group: &Group, way: Way, typing: Typing) -> Vec<Promise> {
     let is_by_name = matches!(way, Way::ByName | Way::ByNameBelowTitles);
-    let needed = [(is_by_name && group.narrow_member.is_none(), Promise::Header), (!group.members[0].is_fixed, Promise::AllFields)];
+    let needed = [
+        (is_by_name && group.narrow_member.is_none(), Promise::Header),
+        (!group.members[0].is_fixed, Promise::AllFields),
+    ];
     let is_ours = !given.has(&REQUIRE.key) && typing != Typing::Strings;
     needed.into_iter().filter(|(is_needed, _)| *is_needed && is_ours).map(|(_, promise)| promise).collect()
 }

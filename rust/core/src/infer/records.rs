@@ -37,7 +37,9 @@ impl<'a> Records<'a> {
             None => Window::of_bytes(&mut visit, Buffers::default())?,
         };
         let mut records = Self { visit, window, index: Index::default(), max_record: options.max_record };
-        let has_lines = |text: &[u8]| format.charset().is_none() || memchr::memchr2_iter(b'\r', b'\n', text).nth(2 * HEAD_LINES).is_some();
+        let has_lines = |text: &[u8]| {
+            format.charset().is_none() || memchr::memchr2_iter(b'\r', b'\n', text).nth(2 * HEAD_LINES).is_some()
+        };
         let is_enough = |text: &[u8]| text.len() >= HEAD_BYTES && (has_lines(text) || text.len() > options.max_record);
         while !records.window.reaches_end() && !is_enough(records.window.text()) {
             records.fill()?;
@@ -65,7 +67,12 @@ impl<'a> Records<'a> {
 
     /// Gives the records in hand to `take`, but for those that could be the last. False if no more can follow: a record
     /// that never ends is left for the trial to refuse.
-    pub fn hand_over(&mut self, syntax: &Syntax, keeps_last: bool, take: impl FnOnce(Stretch) -> Result<()>) -> Result<bool> {
+    pub fn hand_over(
+        &mut self,
+        syntax: &Syntax,
+        keeps_last: bool,
+        take: impl FnOnce(Stretch) -> Result<()>,
+    ) -> Result<bool> {
         let text = self.window.excerpt();
         scan(syntax, text, usize::MAX, &mut self.index);
         let is_stuck = self.index.stop == Stop::OpenQuote || text.bytes.len() - self.index.consumed > self.max_record;
@@ -90,9 +97,12 @@ impl<'a> Records<'a> {
     /// Goes to the start of a record near the end, if the member allows that and the end is far.
     pub fn jump_to_end(&mut self, syntax: &Syntax) -> Result<bool> {
         const STARTS_TRIED: usize = 50;
-        let can_restart = self.charset().is_some_and(|charset| charset.restart_alignment().is_some()) && syntax.record_length.is_none();
+        let can_restart = self.charset().is_some_and(|charset| charset.restart_alignment().is_some())
+            && syntax.record_length.is_none();
         let target = self.visit.stored_size.filter(|_| can_restart).map(|size| size.saturating_sub(LAST_BYTES as u64));
-        let Some(target) = target.filter(|&target| target > self.visit.position() + 8 * LAST_BYTES as u64) else { return Ok(false) };
+        let Some(target) = target.filter(|&target| target > self.visit.position() + 8 * LAST_BYTES as u64) else {
+            return Ok(false);
+        };
         self.window.jump(&mut self.visit, target)?;
         while !self.window.reaches_end() {
             self.fill()?;
@@ -104,7 +114,10 @@ impl<'a> Records<'a> {
             scan(syntax, self.window.excerpt(), usize::MAX, &mut self.index);
             let is_sound = |pair: &[Record]| pair[0].fields == pair[1].fields;
             let records = &self.index.records;
-            if self.index.stop != Stop::OpenQuote && !records.iter().any(|record| record.is_malformed) && records.windows(2).take(1).all(is_sound) {
+            if self.index.stop != Stop::OpenQuote
+                && !records.iter().any(|record| record.is_malformed)
+                && records.windows(2).take(1).all(is_sound)
+            {
                 break;
             }
         }

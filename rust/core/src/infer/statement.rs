@@ -13,7 +13,9 @@ pub fn one_table(Inference { mut tables, question, .. }: Inference) -> Result<Pr
     let questions = match &tables[..] {
         [] => Vec::from_iter(question),
         [only] if only.is_json() => {
-            return Err(Error::usage("the files are JSON Lines, which need another SerDe. The command line's inspect writes that table"));
+            return Err(Error::usage(
+                "the files are JSON Lines, which need another SerDe. The command line's inspect writes that table",
+            ));
         }
         [only] => only.questions.clone(),
         _ => {
@@ -27,7 +29,8 @@ pub fn one_table(Inference { mut tables, question, .. }: Inference) -> Result<Pr
         return Ok(tables.swap_remove(0));
     }
     let has_choices = questions.iter().any(|question| !question.choices.is_empty());
-    let advice = if has_choices { "Put your answers in TBLPROPERTIES, or list the columns" } else { "Or list the columns" };
+    let advice =
+        if has_choices { "Put your answers in TBLPROPERTIES, or list the columns" } else { "Or list the columns" };
     let worded: Vec<_> = questions.iter().map(|question| question.worded(as_table_properties)).collect();
     Err(Error::usage(format!("{}\n{advice}", worded.join("\n"))))
 }
@@ -44,6 +47,9 @@ fn ask_which_table(tables: &[Proposal]) -> Question {
     }
     offered.fold(question, |question, table| {
         let names = table.definition.columns.iter().take(3).map(|column| column.name.clone());
-        question.offer(format!("{}, with {}, is wanted", table.members[0], listed(names)), table.selection.clone().unwrap_or_default())
+        question.offer(
+            format!("{}, with {}, is wanted", table.members[0], listed(names)),
+            table.selection.clone().unwrap_or_default(),
+        )
     })
 }

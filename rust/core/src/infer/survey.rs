@@ -103,7 +103,8 @@ pub fn survey(given: &Given, mut visit: Visit, must_see_end: bool, json: &mut Js
     let (mut folding, mut memory, mut is_sampled) = (Folding::new(&cutter), Reservation::default(), true);
     loop {
         let is_last_turn = records.visit.has_had_its_share() && !must_see_end;
-        let can_go_on = records.hand_over(cutter.syntax(), !is_last_turn, |stretch| folding.take(stretch, is_sampled))?;
+        let can_go_on =
+            records.hand_over(cutter.syntax(), !is_last_turn, |stretch| folding.take(stretch, is_sampled))?;
         memory.grow_to(folding.memory(), &records.visit.account(), &mut || records.visit.heed_cancel())?;
         if !can_go_on || is_last_turn || folding.is_past_end {
             break;
@@ -120,9 +121,11 @@ pub fn survey(given: &Given, mut visit: Visit, must_see_end: bool, json: &mut Js
             return Ok(Surveyed::Open(question));
         }
     }
-    let charset = records.charset().map_or("UTF-8", |charset| &charset.name).to_owned() + if has_bom { " with BOM" } else { "" };
+    let charset =
+        records.charset().map_or("UTF-8", |charset| &charset.name).to_owned() + if has_bom { " with BOM" } else { "" };
     let is_end_seen = records.has_ended() || folding.is_past_end;
-    let seen = Seen { member: records.visit.member, charset, is_end_seen, is_all_seen: is_end_seen && is_sampled, wide };
+    let seen =
+        Seen { member: records.visit.member, charset, is_end_seen, is_all_seen: is_end_seen && is_sampled, wide };
     seen.conclude(&cutter, folding)
 }
 
@@ -137,7 +140,9 @@ struct Seen {
 impl Seen {
     fn conclude(self, cutter: &Cutter, mut folding: Folding) -> Result<Surveyed> {
         folding.settle_start()?;
-        let (Some(start), held) = (folding.start.take(), std::mem::take(&mut folding.held)) else { return Ok(Surveyed::Empty) };
+        let (Some(start), held) = (folding.start.take(), std::mem::take(&mut folding.held)) else {
+            return Ok(Surveyed::Empty);
+        };
         let outline = start.finish(&cutter.given, &held, folding.has_gaps, self.is_end_seen);
         outline.data.iter().try_for_each(|row| folding.fold(row))?;
         let (folded_rows, holds_all) = (folding.folded_rows, folding.holds_all);
@@ -174,7 +179,9 @@ fn header_place(cutter: &Cutter, start: &Start, held: &[Held], outline: &Outline
     let records = &held[header.records.clone()];
     let (first, count) = (records[0].number, records[records.len() - 1].number + 1);
     // Units belong to the header wherever it stands. A rule or a note below it is only counted.
-    let is_part_of_it = |pair: &[Held]| pair[1].follows(&pair[0]) && !pair[1].is_rule() && (pair[1].filled > 1 || pair[1].values.len() > 1);
+    let is_part_of_it = |pair: &[Held]| {
+        pair[1].follows(&pair[0]) && !pair[1].is_rule() && (pair[1].filled > 1 || pair[1].values.len() > 1)
+    };
     let is_one_block = records.windows(2).all(is_part_of_it) && records.len() <= MOST_HEADER_ROWS;
     let rows = match cutter.given.delimited.columns.header_rows {
         given if !cutter.given.leaves_open(&HEADER_ROWS.key) => given,

@@ -62,7 +62,9 @@ pub fn infer(given: &Given, folder: &Folder) -> Result<Inference> {
     }
     let Coverage { is_partial, foreign } = &gathered.coverage;
     let mut notes: Vec<_> = foreign.iter().map(|error| format!("Left out: {error}.")).collect();
-    notes.extend(is_partial.then(|| format!("At most {MOST_MEMBERS} members were looked at. decant.files and decant.members pick others.")));
+    notes.extend(is_partial.then(|| {
+        format!("At most {MOST_MEMBERS} members were looked at. decant.files and decant.members pick others.")
+    }));
     if tables.is_empty() {
         let nothing = || Error::data("there is no text to inspect: the folder or its files are empty");
         let error = foreign.first().cloned().unwrap_or_else(nothing);
@@ -141,7 +143,9 @@ impl Gathered {
 fn json_table(given: &Given, keys: JsonKeys, members: Vec<Member>) -> Result<Option<Proposal>> {
     let (columns, left_out) = keys.into_columns(given)?;
     let mut notes = vec!["These files are JSON Lines, which Hive's own SerDe reads.".to_owned()];
-    notes.extend((!left_out.is_empty()).then(|| format!("No column can take the keys {}.", listed(left_out.into_iter()))));
+    notes.extend(
+        (!left_out.is_empty()).then(|| format!("No column can take the keys {}.", listed(left_out.into_iter()))),
+    );
     Ok((!columns.is_empty()).then(|| Proposal {
         remarks: vec![None; columns.len()],
         definition: Definition { columns, ..given.definition.clone() },
@@ -167,7 +171,13 @@ struct Solver<'a> {
 impl Solver<'_> {
     fn tried(&self, given: &Given, group: &Group) -> Result<Proposal> {
         let is_whole = !self.gaps.has_unseen_members && group.members.iter().all(|member| member.is_all_seen);
-        Proposal::tried(given, self.delivery, group, if is_whole { Typing::OfAllRows } else { Typing::OfSample }, self.gaps)
+        Proposal::tried(
+            given,
+            self.delivery,
+            group,
+            if is_whole { Typing::OfAllRows } else { Typing::OfSample },
+            self.gaps,
+        )
     }
 
     /// `None` if these settings make no one table of the members.
@@ -177,7 +187,9 @@ impl Solver<'_> {
             let [group] = &gather(&given, self.delivery, Some(members))?.groups[..] else { return Ok(None) };
             Ok(Some((given.clone(), self.tried(&given, group)?)))
         };
-        attempt().or_else(|error: Error| if matches!(error.kind, ErrorKind::Usage | ErrorKind::Data) { Ok(None) } else { Err(error) })
+        attempt().or_else(
+            |error: Error| if matches!(error.kind, ErrorKind::Usage | ErrorKind::Data) { Ok(None) } else { Err(error) },
+        )
     }
 
     /// While its questions are open, a table that fails gives way to that of their first choices.
@@ -186,10 +198,22 @@ impl Solver<'_> {
         let mut asked: Option<Vec<Question>> = None;
         for _ in 0..=MOST_STEPS {
             let proven_cure = self.complete_questions(&given, &mut proposal)?;
-            let first_choice = || proposal.questions.iter().filter(|question| question.topic != Topic::Spelling).find_map(|question| question.choices.first());
-            let Some(settings) = proposal.failure.as_ref().and(proven_cure.clone().or_else(|| Some(first_choice()?.settings.clone()))) else { break };
+            let first_choice = || {
+                proposal
+                    .questions
+                    .iter()
+                    .filter(|question| question.topic != Topic::Spelling)
+                    .find_map(|question| question.choices.first())
+            };
+            let Some(settings) =
+                proposal.failure.as_ref().and(proven_cure.clone().or_else(|| Some(first_choice()?.settings.clone())))
+            else {
+                break;
+            };
             let Some(next) = self.again(&given, &settings, &proposal.members)? else {
-                proposal.questions.extend(proven_cure.and(proposal.failure.as_ref()).map(|failure| question_on(failure, Vec::new())));
+                proposal
+                    .questions
+                    .extend(proven_cure.and(proposal.failure.as_ref()).map(|failure| question_on(failure, Vec::new())));
                 break;
             };
             if proven_cure.is_none() {
@@ -208,7 +232,8 @@ impl Solver<'_> {
     fn complete_questions(&self, given: &Given, proposal: &mut Proposal) -> Result<Option<Pairs>> {
         for question in &mut proposal.questions {
             if let Some(member) = &question.member {
-                question.choices = self.working(given, member, &question.evidence, question.choices.clone(), MOST_STEPS)?;
+                question.choices =
+                    self.working(given, member, &question.evidence, question.choices.clone(), MOST_STEPS)?;
             }
         }
         let Some(failure) = &proposal.failure else { return Ok(None) };
@@ -216,7 +241,8 @@ impl Solver<'_> {
         if proposal.questions.iter().any(is_in_place) {
             return Ok(None);
         }
-        let choices = self.working(given, &failure.member, &failure.error.to_string(), cures_of(given, failure), MOST_STEPS)?;
+        let choices =
+            self.working(given, &failure.member, &failure.error.to_string(), cures_of(given, failure), MOST_STEPS)?;
         if let Some(trim) = choices.iter().find(|choice| choice.when == TRIM_SPACES.when) {
             return Ok(Some(trim.settings.clone()));
         }
@@ -227,7 +253,14 @@ impl Solver<'_> {
     }
 
     /// The choices that settle the doubt, and after which the member reads, if need be with further answers.
-    fn working(&self, given: &Given, member: &Member, doubt: &str, choices: Vec<Choice>, steps: usize) -> Result<Vec<Choice>> {
+    fn working(
+        &self,
+        given: &Given,
+        member: &Member,
+        doubt: &str,
+        choices: Vec<Choice>,
+        steps: usize,
+    ) -> Result<Vec<Choice>> {
         let mut working = Vec::new();
         for choice in choices {
             if self.works(given, member, doubt, &choice, steps)? {
@@ -238,14 +271,19 @@ impl Solver<'_> {
     }
 
     fn works(&self, given: &Given, member: &Member, doubt: &str, choice: &Choice, steps: usize) -> Result<bool> {
-        let Some((given, next)) = self.again(given, &choice.settings, std::slice::from_ref(member))? else { return Ok(false) };
+        let Some((given, next)) = self.again(given, &choice.settings, std::slice::from_ref(member))? else {
+            return Ok(false);
+        };
         if next.rows == 0 || next.questions.iter().any(|question| question.evidence == doubt) {
             return Ok(false);
         }
         let Some(failure) = &next.failure else { return Ok(true) };
         if steps > 1 {
             let on_structure = next.questions.iter().find(|question| question.member.is_some());
-            let (doubt, choices) = on_structure.map_or_else(|| (failure.error.to_string(), cures_of(&given, failure)), |own| (own.evidence.clone(), own.choices.clone()));
+            let (doubt, choices) = on_structure.map_or_else(
+                || (failure.error.to_string(), cures_of(&given, failure)),
+                |own| (own.evidence.clone(), own.choices.clone()),
+            );
             for choice in &choices {
                 if self.works(&given, member, &doubt, choice, steps - 1)? {
                     return Ok(true);
@@ -260,15 +298,27 @@ impl Solver<'_> {
 fn cures_of(given: &Given, failure: &Failure) -> Vec<Choice> {
     let Some(advice) = &failure.error.advice else { return Vec::new() };
     let as_setting = |change: &Change| match change {
-        Change::Set(name, value) | Change::Add(name, value) => Some(match TABLE_KEYS.iter().find(|key| key.name == name) {
-            Some(key) if !given.has(key) => setting(key, value),
-            _ => (name.clone(), value.clone()),
-        }),
+        Change::Set(name, value) | Change::Add(name, value) => {
+            Some(match TABLE_KEYS.iter().find(|key| key.name == name) {
+                Some(key) if !given.has(key) => setting(key, value),
+                _ => (name.clone(), value.clone()),
+            })
+        }
         Change::Retype(kind) => Some((COLUMN_TYPE.key.name_for(advice.column.as_ref()?), kind.clone())),
         Change::Remove(..) | Change::Unset(_) => None,
     };
-    let as_choice = |offer: &Offer| Some(Choice { when: offer.when.clone(), settings: offer.changes.iter().map(as_setting).collect::<Option<_>>()? });
-    advice.offers.iter().filter(|offer| OWN_CURES.iter().all(|own| own.name != offer.cure)).filter_map(as_choice).collect()
+    let as_choice = |offer: &Offer| {
+        Some(Choice {
+            when: offer.when.clone(),
+            settings: offer.changes.iter().map(as_setting).collect::<Option<_>>()?,
+        })
+    };
+    advice
+        .offers
+        .iter()
+        .filter(|offer| OWN_CURES.iter().all(|own| own.name != offer.cure))
+        .filter_map(as_choice)
+        .collect()
 }
 
 fn question_on(failure: &Failure, choices: Vec<Choice>) -> Question {

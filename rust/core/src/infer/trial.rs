@@ -39,13 +39,21 @@ pub struct Failure {
 
 impl Trial {
     /// It stops at the first failure. `checks_counts` holds the reader to the rows that the survey has counted.
-    pub fn run(given: &Given, delivery: &dyn Delivery, table: &Definition, members: &[MemberSurvey], checks_counts: bool) -> Result<Self> {
+    pub fn run(
+        given: &Given,
+        delivery: &dyn Delivery,
+        table: &Definition,
+        members: &[MemberSurvey],
+        checks_counts: bool,
+    ) -> Result<Self> {
         let mut trial = Self::default();
         let table = Table::new(&Definition { notes: Some(trial.notes.clone()), ..table.clone() })?;
         let [showing, checking] = [true, false].map(|is_selected| Query::new(table.clone(), |_| is_selected));
         let listed: Vec<_> = members.iter().map(|survey| survey.member.clone()).collect();
         let walk = delivery.walk(given, Some(&listed), &mut |visit| {
-            let survey = members.iter().find(|own| (&own.member.file, &own.member.path) == (&visit.member.file, &visit.member.path));
+            let survey = members
+                .iter()
+                .find(|own| (&own.member.file, &own.member.path) == (&visit.member.file, &visit.member.path));
             let rows = survey.filter(|survey| survey.is_count_exact && checks_counts).map(|survey| survey.rows);
             trial.read(if trial.first_rows.is_empty() { &showing } else { &checking }, visit, rows)
         });
@@ -67,8 +75,10 @@ impl Trial {
             match surveyed_rows {
                 Some(rows) if has_ended && rows != counts.rows && counts.bad_rows == 0 => {
                     is_about_header = true;
-                    let cause = format!("{rows} of its records look like rows, but the table would read {}", counts.rows);
-                    Err(Error::data(format!("{cause}. List the columns, and say where the table starts and ends")).at(&member))
+                    let cause =
+                        format!("{rows} of its records look like rows, but the table would read {}", counts.rows);
+                    Err(Error::data(format!("{cause}. List the columns, and say where the table starts and ends"))
+                        .at(&member))
                 }
                 _ => Ok(()),
             }

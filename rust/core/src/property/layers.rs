@@ -10,7 +10,8 @@
 //! A limit is then cut to the site's ceiling, which no table can set.
 
 use super::catalog::{
-    CEILING_KEYS, COMPRESSION, DIALECT, ESCAPE_LINE_BREAKS, FORMAT, HIVE_SEPARATOR, Limit, SEPARATOR, STEERING_KEYS, TABLE_KEYS,
+    CEILING_KEYS, COMPRESSION, DIALECT, ESCAPE_LINE_BREAKS, FORMAT, HIVE_SEPARATOR, Limit, SEPARATOR, STEERING_KEYS,
+    TABLE_KEYS,
 };
 use super::dialect::{DIALECTS, Dialect};
 use super::key::{COLUMN_NAME, FormatName, Key, Kind, Property, choose};
@@ -292,7 +293,8 @@ fn find(spelling: &str) -> Lookup {
     if let Some((column, setting)) = split_column_key(spelling) {
         return find_column_key(column, setting);
     }
-    let lists: &[&[&Key]] = if spelling.starts_with(CEILING_PREFIX) { &[CEILING_KEYS] } else { &[TABLE_KEYS, STEERING_KEYS] };
+    let lists: &[&[&Key]] =
+        if spelling.starts_with(CEILING_PREFIX) { &[CEILING_KEYS] } else { &[TABLE_KEYS, STEERING_KEYS] };
     let keys = lists.iter().copied().flatten();
     match keys.clone().find(|key| key.names().any(|name| name == spelling)) {
         Some(key) => Ok((key, key.name.into())),

@@ -161,7 +161,9 @@ impl<'a> Number<'a> {
         let kept = (self.whole.len() as i64 + self.exponent.unwrap_or(0) + i64::from(scale)).max(0) as usize;
         let run = || self.digits().take(zeros + SURE_DIGITS - 1).skip(kept);
         let has_digits_of_a_double = matches!(self.digits().count() - zeros, 16 | 17);
-        has_digits_of_a_double && run().count() >= LEAST_RUN && [0, 9].iter().any(|&filler| run().all(|digit| digit == filler))
+        has_digits_of_a_double
+            && run().count() >= LEAST_RUN
+            && [0, 9].iter().any(|&filler| run().all(|digit| digit == filler))
     }
 
     /// The value times ten to the `scale`, rounded half up.

@@ -107,8 +107,10 @@ impl<'a> Head<'a> {
 /// The first that names enough columns, unless the count ends in a better one, as below a summary with some of the names.
 fn find_by_name(table: &NamedColumns, records: &FirstRecords, counted: usize) -> Option<Header> {
     let starts = records.block().filled().take(HEADER_SEARCH);
-    let first = starts.filter_map(|(number, _)| Header::at(table, records, number)).find(|header| header.is_found_by_name)?;
-    let is_better = |last: &Header| last.number > first.last && last.naming.field_of.len() > first.naming.field_of.len();
+    let first =
+        starts.filter_map(|(number, _)| Header::at(table, records, number)).find(|header| header.is_found_by_name)?;
+    let is_better =
+        |last: &Header| last.number > first.last && last.naming.field_of.len() > first.naming.field_of.len();
     Some(last_counted(table, records, counted).filter(is_better).unwrap_or(first))
 }
 

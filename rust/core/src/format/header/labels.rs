@@ -46,24 +46,26 @@ fn texts(records: &FirstRecords, record: Record) -> Vec<String> {
 
 /// `Sales,` above `Q1,Q2` gives `Sales Q1` and `Sales Q2`.
 pub fn joined_labels(rows: &[Vec<String>]) -> Vec<String> {
-        let mut in_force = vec![""; rows.len()];
-        let joined = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(|field| {
-            let mut continues = (1..rows.len()).any(|level| rows[level].get(field).is_some_and(|own| !own.is_empty()));
-            for (level, row) in rows.iter().enumerate() {
-                let own = row.get(field).map_or("", String::as_str);
-                continues &= own.is_empty() && level + 1 < rows.len();
-                if !continues {
-                    in_force[level] = own;
-                }
+    let mut in_force = vec![""; rows.len()];
+    let joined = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(|field| {
+        let mut continues = (1..rows.len()).any(|level| rows[level].get(field).is_some_and(|own| !own.is_empty()));
+        for (level, row) in rows.iter().enumerate() {
+            let own = row.get(field).map_or("", String::as_str);
+            continues &= own.is_empty() && level + 1 < rows.len();
+            if !continues {
+                in_force[level] = own;
             }
-            in_force.iter().copied().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
-        });
-        joined.collect()
+        }
+        in_force.iter().copied().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
+    });
+    joined.collect()
 }
 
 /// A column called `c3` takes the third field, if that has no name.
 fn columns_named_by_place(table: &NamedColumns) -> impl Iterator<Item = (usize, usize)> {
-    let place = |name: &str| name.strip_prefix('c')?.parse::<usize>().ok().filter(|&place| place <= MOST_LABELS)?.checked_sub(1);
+    let place = |name: &str| {
+        name.strip_prefix('c')?.parse::<usize>().ok().filter(|&place| place <= MOST_LABELS)?.checked_sub(1)
+    };
     field_columns(&table.rules.columns).filter_map(move |(number, _)| Some((number, place(&table.headers[number])?)))
 }
 

@@ -22,9 +22,16 @@ pub fn ask(labels: &[String], rows: &[&Held]) -> Option<Question> {
     let mut gaps = (1..width).filter(|&field| is_empty(field) && !is_empty(field - 1)).take(20);
     let gap = gaps.find(|&gap| depth(0..gap).zip(depth(gap..width)).is_some_and(|(left, right)| left != right))?;
     let right = (gap..width).find(|&field| !is_empty(field))?;
-    let range = |first: usize, end: usize| [setting(&RANGE.key, format!("{}:{}", column_letters(first), column_letters(end - 1)))];
+    let range = |first: usize, end: usize| {
+        [setting(&RANGE.key, format!("{}:{}", column_letters(first), column_letters(end - 1)))]
+    };
     let label = shown(labels.get(right).map_or("", String::as_str));
     let evidence = format!("the cells from {label} in column {} on may be a second table", column_letters(right));
     let question = Question::new(Topic::WhichTable, evidence);
-    Some(question.offer("the left one is wanted", range(0, gap)).offer("the right one is", range(right, width)).offer("they are one", range(0, width)))
+    Some(
+        question
+            .offer("the left one is wanted", range(0, gap))
+            .offer("the right one is", range(right, width))
+            .offer("they are one", range(0, width)),
+    )
 }

@@ -15,15 +15,24 @@ fn matches_any(expression: &Regex, records: &[&Held]) -> bool {
 pub fn start_of(record: &Held) -> String {
     let text = String::from_utf8_lossy(&record.text);
     let first_word = text.find(char::is_alphabetic).unwrap_or(0);
-    let figure = text[first_word..].find(|character: char| character.is_ascii_digit()).map_or(text.len(), |at| first_word + at);
+    let figure =
+        text[first_word..].find(|character: char| character.is_ascii_digit()).map_or(text.len(), |at| first_word + at);
     let start = text[..text.floor_char_boundary(figure.min(LONGEST_START))].trim_end_matches(['-', '+', '(']);
-    format!("^{}", regex::escape(if start.is_empty() { &text[..text.ceil_char_boundary(LONGEST_START.min(text.len()))] } else { start }))
+    format!(
+        "^{}",
+        regex::escape(if start.is_empty() {
+            &text[..text.ceil_char_boundary(LONGEST_START.min(text.len()))]
+        } else {
+            start
+        })
+    )
 }
 
 /// One that is found in the record and in none of the rows.
 pub fn end_at(record: &Held, rows: &[&Held]) -> Option<String> {
     let whole = format!("^{}$", regex::escape(&String::from_utf8_lossy(&record.text[..record.text.len().min(200)])));
-    let tells = |text: &String| Regex::new(text).is_ok_and(|found| found.is_match(&record.text) && !matches_any(&found, rows));
+    let tells =
+        |text: &String| Regex::new(text).is_ok_and(|found| found.is_match(&record.text) && !matches_any(&found, rows));
     [start_of(record), whole].into_iter().find(tells)
 }
 
@@ -42,7 +51,8 @@ pub fn records_of_rows(rows: &[&Held], others: &[&Held]) -> Option<String> {
         format!(r#"[^,;\s|"]"?\s*{BETWEEN}+[\s"]*[^,;\s|"]"#),
     ];
     let tells = |text: &String| {
-        Regex::new(text).is_ok_and(|found| rows.iter().all(|row| found.is_match(&row.text)) && !matches_any(&found, others))
+        Regex::new(text)
+            .is_ok_and(|found| rows.iter().all(|row| found.is_match(&row.text)) && !matches_any(&found, others))
     };
     by_type.chain(by_look).find(tells)
 }

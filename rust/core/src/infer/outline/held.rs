@@ -52,7 +52,8 @@ impl Held {
     }
 
     pub fn has_same_values(&self, other: &Self) -> bool {
-        self.values.len() == other.values.len() && self.values.iter().zip(&other.values).all(|(one, other)| one.text == other.text)
+        self.values.len() == other.values.len()
+            && self.values.iter().zip(&other.values).all(|(one, other)| one.text == other.text)
     }
 
     /// For a message.

@@ -25,12 +25,17 @@ impl<'a> Inside<'a> {
         let is_copy = |record: &Held| header.iter().any(|own| own.has_same_values(record));
         let candidates: Vec<_> = records.iter().filter(|record| record.may_be_row && !is_copy(record)).collect();
         // What is common is data, however it looks.
-        let are_words_rare = 5 * candidates.iter().filter(|record| profile.is_like_header(record)).count() <= candidates.len().max(5);
+        let are_words_rare =
+            5 * candidates.iter().filter(|record| profile.is_like_header(record)).count() <= candidates.len().max(5);
         for (at, &record) in candidates.iter().enumerate() {
             let list = if record.is_malformed {
                 &mut inside.rows
             } else if width.is_some_and(|width| width != record.width) {
-                if is_in_place(record, candidates.get(at + 1), profile, width) { &mut inside.uneven } else { &mut inside.odd }
+                if is_in_place(record, candidates.get(at + 1), profile, width) {
+                    &mut inside.uneven
+                } else {
+                    &mut inside.odd
+                }
             } else if is_heading(record, profile, is_report) || are_words_rare && is_second_header(record, profile) {
                 &mut inside.odd
             } else {
@@ -47,7 +52,9 @@ impl<'a> Inside<'a> {
         let loses_nothing = |record: &&Held| Some(record.values.len()) <= self.width;
         let has_spare_separator = |record: &&Held| Some(record.width) > self.width;
         let is_habit = self.uneven.len() > 1 || self.uneven.first().is_some_and(has_spare_separator);
-        is_habit && self.uneven.iter().all(loses_nothing) && self.odd.iter().all(|record| Some(record.width) == self.width)
+        is_habit
+            && self.uneven.iter().all(loses_nothing)
+            && self.odd.iter().all(|record| Some(record.width) == self.width)
     }
 
     /// The records whose values say what the columns are. While a question is open, those in doubt are among them.
@@ -62,7 +69,10 @@ impl<'a> Inside<'a> {
 
     /// The first record that may be the header of a second table.
     pub fn second_header(&self, profile: &Profile) -> Option<&'a Held> {
-        self.odd.iter().copied().find(|record| Some(record.width) == self.width.or(Some(record.width)) && is_second_header(record, profile))
+        self.odd
+            .iter()
+            .copied()
+            .find(|record| Some(record.width) == self.width.or(Some(record.width)) && is_second_header(record, profile))
     }
 
     pub fn question(&self, is_ragged: bool, has_answer_on_records: bool) -> Option<Question> {
@@ -92,7 +102,9 @@ impl<'a> Inside<'a> {
 
 /// Look-alike: the two halves of a row that a bare line break has cut, which together have one field too many.
 fn is_in_place(record: &Held, next: Option<&&Held>, profile: &Profile, width: Option<usize>) -> bool {
-    let is_first_half = next.is_some_and(|next| Some(record.width + next.width - 1) == width && next.width > 1 && !profile.agrees_with(next));
+    let is_first_half = next.is_some_and(|next| {
+        Some(record.width + next.width - 1) == width && next.width > 1 && !profile.agrees_with(next)
+    });
     let likeness = profile.compare(record);
     let has_proof = likeness.matches > 0 || record.width > 1 && likeness.conflicts == 0;
     profile.agrees_with(record) && likeness.conflicts == 0 && has_proof && !is_first_half
@@ -106,8 +118,11 @@ fn is_heading(record: &Held, profile: &Profile, is_report: bool) -> bool {
 
 /// Look-alike: `Aston,closed,closed`.
 fn is_second_header(record: &Held, profile: &Profile) -> bool {
-    let over_figures = record.filled_values().filter(|(field, _)| profile.columns.get(*field).is_some_and(|column| column.kind.is_some()));
+    let over_figures = record
+        .filled_values()
+        .filter(|(field, _)| profile.holds_figures(*field));
     let likeness = profile.compare(record);
-    let has_several_labels = likeness.misfits > 1 && over_figures.map(|(_, value)| &value.text).collect::<HashSet<_>>().len() > 1;
+    let has_several_labels =
+        likeness.misfits > 1 && over_figures.map(|(_, value)| &value.text).collect::<HashSet<_>>().len() > 1;
     profile.is_like_header(record) && likeness.matches == likeness.years && (has_several_labels || record.is_after_gap)
 }

@@ -30,7 +30,8 @@ impl Header {
 
     /// How many of the columns that hold anything get a name of their own.
     pub fn named_columns(&self, profile: &Profile) -> usize {
-        let labels = self.labels.iter().zip(&profile.columns).filter(|(label, column)| !label.is_empty() && column.filled > 0);
+        let labels =
+            self.labels.iter().zip(&profile.columns).filter(|(label, column)| !label.is_empty() && column.filled > 0);
         labels.map(|(label, _)| (loosely(label), label.len())).collect::<HashSet<_>>().len()
     }
 
@@ -45,11 +46,14 @@ impl Header {
             if likeness.matches > likeness.years || profile.used() == 1 {
                 break;
             }
-            let is_title = record.filled == 1 && !record.values[0].is_blank() || record.width != records[lowest].width && profile.width.is_some();
+            let is_title = record.filled == 1 && !record.values[0].is_blank()
+                || record.width != records[lowest].width && profile.width.is_some();
             is_one_block &= records[at + 1].follows(record) && !is_title && !record.is_rule();
             let (alone, named) = (Self::of_one(records, at), best.named_columns(profile));
             let alone_named = if is_title { 0 } else { alone.named_columns(profile) };
-            if alone_named > named || alone_named == named && is_one_block && !has_preamble_look(record, &records[lowest]) {
+            if alone_named > named
+                || alone_named == named && is_one_block && !has_preamble_look(record, &records[lowest])
+            {
                 best = alone;
             }
             let joined = (is_one_block && may_join).then(|| Self::of_several(records, at..=lowest));
@@ -61,7 +65,8 @@ impl Header {
 
 /// `Station:,Aston` above `day,rain`.
 fn has_preamble_look(record: &Held, lowest: &Held) -> bool {
-    record.text_of(0).ends_with(':') || record.filled == 2 && lowest.filled == 2 && !lowest.values.iter().any(|value| is_like_unit(&value.text))
+    record.text_of(0).ends_with(':')
+        || record.filled == 2 && lowest.filled == 2 && !lowest.values.iter().any(|value| is_like_unit(&value.text))
 }
 
 fn is_like_unit(text: &str) -> bool {

@@ -46,7 +46,9 @@ pub struct Outline<'a> {
 /// The first record that `decant.end` leaves out, if the data starts with this one.
 fn given_end(given: &Given, records: &[Held], first: usize) -> usize {
     let options = &given.table.options;
-    let ends = |&at: &usize| records[at].is_after_gap && options.ends_at(b"", true) || options.ends_at(&records[at].text, false);
+    let ends = |&at: &usize| {
+        records[at].is_after_gap && options.ends_at(b"", true) || options.ends_at(&records[at].text, false)
+    };
     let first_data = (first..records.len()).find(|&at| records[at].may_be_row);
     first_data.and_then(|first| (first + 1..records.len()).find(ends)).unwrap_or(records.len())
 }
@@ -67,8 +69,10 @@ impl Start {
         let below_header = &records[top.first.clamp(rows.start, rows.end)..rows.end];
         let profile = if below_header.is_empty() { rough } else { runs::refined(below_header, &core.profile) };
 
-        let header_width = top.header.as_ref().and_then(|header| records[header.records.clone()].iter().map(|row| row.width).next());
-        let lacks_first_name = header_width.is_some_and(|width| profile.width == Some(width + 1) && profile.columns.len() > width);
+        let header_width =
+            top.header.as_ref().and_then(|header| records[header.records.clone()].iter().map(|row| row.width).next());
+        let lacks_first_name =
+            header_width.is_some_and(|width| profile.width == Some(width + 1) && profile.columns.len() > width);
         let width = profile.width.map(|of_rows| header_width.filter(|_| !lacks_first_name).unwrap_or(of_rows));
         Some(Self { top, profile, width, lacks_first_name, core: core.records, weight: core.weight, is_sheet })
     }
@@ -96,7 +100,9 @@ impl Start {
     pub fn finish<'a>(&self, given: &Given, records: &'a [Held], has_gaps: bool, is_whole: bool) -> Outline<'a> {
         let Self { top, profile, width, .. } = self;
         let footer = if is_whole { given.table.options.footer_count } else { 0 };
-        let ceiling = given_end(given, records, top.first).min(records.len().saturating_sub(footer)).max(top.first.min(records.len()));
+        let ceiling = given_end(given, records, top.first)
+            .min(records.len().saturating_sub(footer))
+            .max(top.first.min(records.len()));
         let first = top.first.min(ceiling);
         let core = self.core.start.clamp(first, ceiling)..self.core.end.clamp(first, ceiling);
         let last = if core.is_empty() { core.end } else { runs::extent(records, core, first..ceiling, profile).end };
@@ -105,10 +111,21 @@ impl Start {
         let header = top.header.as_ref().map_or(&records[..0], |header| &records[header.records.clone()]);
         let titles = &records[..top.header.as_ref().map_or(first, |header| *header.records.start())];
         let inside_to = |end: usize| Inside::of(&records[first..end], header, profile, *width, !titles.is_empty());
-        let is_ragged = given.leaves_open(&RAGGED.key) && (inside_to(rows.end).proves_ragged() || inside_to(ceiling).proves_ragged());
+        let is_ragged = given.leaves_open(&RAGGED.key)
+            && (inside_to(rows.end).proves_ragged() || inside_to(ceiling).proves_ragged());
         let has_gaps = has_gaps || records[rows.clone()].iter().skip(1).any(|row| row.is_after_gap);
         let has_titles = !titles.is_empty();
-        let search = BottomSearch { given, records, rows: rows.clone(), ceiling, profile, has_gaps, is_ragged, has_titles, is_whole };
+        let search = BottomSearch {
+            given,
+            records,
+            rows: rows.clone(),
+            ceiling,
+            profile,
+            has_gaps,
+            is_ragged,
+            has_titles,
+            is_whole,
+        };
         let bottom = search.run();
         let inside = inside_to(bottom.end);
 
@@ -123,7 +140,9 @@ impl Start {
         } else {
             // While the bottom is in doubt, what stands there is its question.
             let asked_about = if bottom.question.is_some() { &inside_to(rows.end) } else { &inside };
-            let on_inside = asked_about.question(is_ragged, given.has(&RECORDS.key)).filter(|_| given.table.on_error == OnError::Fail);
+            let on_inside = asked_about
+                .question(is_ragged, given.has(&RECORDS.key))
+                .filter(|_| given.table.on_error == OnError::Fail);
             findings.questions.extend([top.question.clone(), on_inside, bottom.question].into_iter().flatten());
         }
         let (data, notes) = (inside.data().collect(), &records[bottom.end..]);
@@ -144,9 +163,11 @@ impl Start {
         let has_start = given.has(&HEADER_COUNT.key);
         let has_end = given.has(&END.key) || given.table.options.footer_count > 0;
         let second_header = inside.second_header(&self.profile).filter(|_| !given.has(&RECORDS.key));
-        let own_end = second_header.map_or(own.rows.end, |header| records.partition_point(|record| record.number < header.number));
+        let own_end = second_header
+            .map_or(own.rows.end, |header| records.partition_point(|record| record.number < header.number));
 
-        let elsewhere = [(!has_start).then_some(above), (!has_end || second_header.is_some()).then_some(own_end..ceiling)];
+        let elsewhere =
+            [(!has_start).then_some(above), (!has_end || second_header.is_some()).then_some(own_end..ceiling)];
         let runs = elsewhere.into_iter().flatten().flat_map(|within| runs::runs(records, within, has_any_width));
         let rivals: Vec<_> = runs.filter(|run| run.is_rival_of(self.weight)).take(MOST_RIVALS).collect();
         let other_header = &records[rivals.first()?.header?];
@@ -155,15 +176,22 @@ impl Start {
         let mut question = Question::new(Topic::WhichTable, evidence);
         let is_own_row = |&at: &usize| self.profile.is_typical(&records[at]);
         let own_rows = own.rows.start..(own.rows.start..own_end).rfind(is_own_row).map_or(own_end, |last| last + 1);
-        let rival_rows = |run: &Run| runs::extent(records, run.records.clone(), run.records.start..run.records.end, &run.profile);
-        for (rows, profile) in [(own_rows, &self.profile)].into_iter().chain(rivals.iter().map(|run| (rival_rows(run), &run.profile))) {
+        let rival_rows =
+            |run: &Run| runs::extent(records, run.records.clone(), run.records.start..run.records.end, &run.profile);
+        for (rows, profile) in
+            [(own_rows, &self.profile)].into_iter().chain(rivals.iter().map(|run| (rival_rows(run), &run.profile)))
+        {
             let Some(first) = records.get(rows.start).filter(|_| !rows.is_empty()) else { continue };
             let when = format!("the table from {} on is wanted", first.place());
             let search = BottomSearch { rows: rows.clone(), profile, has_gaps: false, ..*own };
             question = question.offer(when, settings_for_table(&search));
         }
         let all = second_header.map(|_| inside.question(false, false)).unwrap_or_default();
-        Some(all.into_iter().flat_map(|question| question.choices).fold(question, |question, choice| question.offer(choice.when, choice.settings)))
+        Some(
+            all.into_iter()
+                .flat_map(|question| question.choices)
+                .fold(question, |question, choice| question.offer(choice.when, choice.settings)),
+        )
     }
 }
 

@@ -27,10 +27,18 @@ pub fn judge(first: &Held, rows: &[&Held]) -> FirstRecord {
         let shapes: Vec<_> = below.iter().map(|text| shape(text)).collect();
         recurring += usize::from(below.contains(&&*value.text));
         let as_value = chance_of(&&*value.text, &below).min(chance_of(&shape(&value.text), &shapes));
-        chance *= as_value * if is_naming(&value.text) && !below.iter().any(|text| is_naming(text)) { 0.1 } else { 1.0 };
+        let is_lone_year = value.is_year() && !below.iter().any(|text| text.len() == 4 && text.parse::<u16>().is_ok());
+        chance *= as_value * if is_lone_year { 0.5 } else { 1.0 };
+        chance *= if is_naming(&value.text) && !below.iter().any(|text| is_naming(text)) { 0.1 } else { 1.0 };
     }
     match (chance < UNLIKELY, recurring) {
-        _ if rows.is_empty() => if first.figures() == 0 { FirstRecord::Header } else { FirstRecord::Row },
+        _ if rows.is_empty() => {
+            if first.figures() == 0 {
+                FirstRecord::Header
+            } else {
+                FirstRecord::Row
+            }
+        }
         (true, _) if 3 * recurring < first.filled => FirstRecord::Header,
         (false, 1..) => FirstRecord::Row,
         _ => FirstRecord::Either,

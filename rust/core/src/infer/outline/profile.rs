@@ -21,6 +21,8 @@ pub struct ColumnProfile {
     pub filled: usize,
     years: usize,
     pub longest: usize,
+    /// The first few that differ.
+    texts: Vec<Box<str>>,
 }
 
 /// How a record's values compare with the columns of figures.
@@ -33,6 +35,8 @@ pub struct Likeness {
     /// Values of other kinds, and those of them that are words where no row has any.
     pub conflicts: usize,
     pub misfits: usize,
+    /// Texts that rows have in the same columns.
+    pub recurring: usize,
 }
 
 impl Profile {
@@ -49,6 +53,10 @@ impl Profile {
         self.columns.iter().any(|column| column.kind.is_some())
     }
 
+    pub fn holds_figures(&self, field: usize) -> bool {
+        self.columns.get(field).is_some_and(|column| column.kind.is_some())
+    }
+
     /// The number of columns that hold anything.
     pub fn used(&self) -> usize {
         self.columns.iter().filter(|column| column.filled > 0).count()
@@ -56,13 +64,18 @@ impl Profile {
 
     /// The first column that holds anything, if every row fills it. It tells the rows apart, as a name or a date does.
     pub fn key(&self) -> Option<usize> {
-        self.columns.iter().position(|column| column.filled > 0).filter(|&first| self.columns[first].filled == self.rows)
+        self.columns
+            .iter()
+            .position(|column| column.filled > 0)
+            .filter(|&first| self.columns[first].filled == self.rows)
     }
 
     pub fn compare(&self, record: &Held) -> Likeness {
-        let mut likeness = Likeness { has_width: self.width.is_none_or(|width| width == record.width), ..Likeness::default() };
+        let mut likeness =
+            Likeness { has_width: self.width.is_none_or(|width| width == record.width), ..Likeness::default() };
         for (value, column) in record.values.iter().zip(&self.columns) {
             match (column.kind, value.kind) {
+                (None, Kind::Text) => likeness.recurring += usize::from(column.texts.contains(&value.text)),
                 (None, _) | (_, Kind::Blank | Kind::Mark) => {}
                 (Some(usual), own) if usual == own => {
                     likeness.matches += 1;
@@ -84,13 +97,25 @@ impl Profile {
     /// Whether it is as like the rows as they are like each other.
     pub fn is_typical(&self, record: &Held) -> bool {
         let Likeness { has_width, matches, conflicts, .. } = self.compare(record);
-        has_width && conflicts == 0 && (matches > 0 || !self.has_figures()) && !self.is_sparse(record) && !record.is_rule()
+        has_width
+            && conflicts == 0
+            && (matches > 0 || !self.has_figures())
+            && !self.is_sparse(record)
+            && !record.is_rule()
     }
 
     /// Whether its values could be a row's, whatever its width. A flawed figure such as `12a` does not speak against it.
     pub fn agrees_with(&self, record: &Held) -> bool {
         let Likeness { matches, conflicts, misfits, .. } = self.compare(record);
-        misfits == 0 && conflicts <= matches.max(1) && !record.is_rule()
+        misfits == 0 && conflicts <= matches.max(1) && !record.is_rule() || self.is_row_with_words(record)
+    }
+
+    /// `Ann,Ops,unknown,2024` has a word for a figure, but in all else it is a row. Look-alike: `Total` under the dates.
+    fn is_row_with_words(&self, record: &Held) -> bool {
+        let Likeness { has_width, matches, years, conflicts, recurring, .. } = self.compare(record);
+        let Some((first, column)) = self.columns.iter().enumerate().find(|(_, column)| column.filled > 0) else { return false };
+        let starts_like_row = record.kind(first) != Kind::Blank && column.kind.is_none_or(|kind| kind == record.kind(first));
+        has_width && starts_like_row && !self.is_sparse(record) && (matches - years + recurring >= conflicts.max(1) || recurring > 1)
     }
 
     /// Whether the reader would take it for a row beyond doubt, and so refuse to leave it out.
@@ -103,28 +128,39 @@ impl Profile {
     pub fn is_like_header(&self, record: &Held) -> bool {
         let Likeness { matches, years, conflicts, misfits, .. } = self.compare(record);
         let has_labels = matches == 0 && conflicts > 0 || misfits > matches - years || conflicts > matches.max(1);
-        has_labels && record.filled >= self.used().min(2) && !record.is_rule()
+        has_labels && record.filled >= self.used().min(2) && !record.is_rule() && !self.is_row_with_words(record)
     }
 
     /// Whether it reads as a sentence or a footnote, and not as a value of its column.
     pub fn is_prose(&self, record: &Held) -> bool {
-        const NOTE_STARTS: [&str; 12] = ["source", "note", "quelle", "stand:", "fuente", "footnote", "copyright", "©", "*", "†", "(", "["];
-        let Some((field, value)) = record.filled_values().next().filter(|(_, value)| value.kind == Kind::Text) else { return false };
+        const NOTE_STARTS: [&str; 12] =
+            ["source", "note", "quelle", "stand:", "fuente", "footnote", "copyright", "©", "*", "†", "(", "["];
+        let Some((field, value)) = record.filled_values().next().filter(|(_, value)| value.kind == Kind::Text) else {
+            return false;
+        };
         let longest = self.columns.get(field).map_or(0, |column| column.longest);
         let lower = value.text.to_lowercase();
-        let is_long = value.text.len() > (longest + longest / 2).max(20) && (value.text.contains(' ') || !value.text.is_ascii());
-        is_long || NOTE_STARTS.iter().any(|start| lower.starts_with(start)) || lower.ends_with(':') || lower.contains(": ")
+        let is_long =
+            value.text.len() > (longest + longest / 2).max(20) && (value.text.contains(' ') || !value.text.is_ascii());
+        is_long
+            || NOTE_STARTS.iter().any(|start| lower.starts_with(start))
+            || lower.ends_with(':')
+            || lower.contains(": ")
     }
 }
 
 impl ColumnProfile {
     fn of<'a>(values: impl Iterator<Item = &'a Value>) -> Self {
+        const TEXTS_KEPT: usize = 24;
         const FIGURES: [Kind; 3] = [Kind::Number, Kind::Moment, Kind::Boolean];
         let (mut column, mut counts, mut marks) = (Self::default(), [0; 3], 0);
         for value in values.filter(|value| !value.is_blank()) {
             column.filled += 1;
             column.years += usize::from(value.is_year());
             column.longest = column.longest.max(value.text.len());
+            if value.kind == Kind::Text && column.texts.len() < TEXTS_KEPT && !column.texts.contains(&value.text) {
+                column.texts.push(value.text.clone());
+            }
             marks += usize::from(value.kind == Kind::Mark);
             FIGURES.iter().zip(&mut counts).for_each(|(kind, count)| *count += usize::from(value.kind == *kind));
         }

@@ -37,7 +37,8 @@ fn agree(above: &Held, below: &Held, has_any_width: bool) -> bool {
     let (mut matches, mut conflicts) = (0, 0);
     for (one, other) in above.values.iter().zip(&below.values).map(|(one, other)| (one.kind, other.kind)) {
         matches += usize::from(one == other && one.is_figure());
-        conflicts += usize::from(one != other && [one, other].iter().all(|kind| !matches!(kind, Kind::Blank | Kind::Mark)));
+        conflicts +=
+            usize::from(one != other && [one, other].iter().all(|kind| !matches!(kind, Kind::Blank | Kind::Mark)));
     }
     let are_alike = (has_any_width || above.width == below.width) && (above.filled > 1) == (below.filled > 1);
     are_alike && 3 * conflicts <= matches && (matches > 0 || !below.is_after_gap)
@@ -51,9 +52,12 @@ impl Run {
         // A header of years agrees with its rows, and so does a total.
         let inner = &rows[usize::from(rows.len() > 2)..rows.len() - usize::from(rows.len() > 3)];
         let profile = Profile::of(inner, (!has_any_width).then_some(rows[0].width));
-        let is_header = |&above: &usize| profile.is_like_header(&records[above]) && 2 * records[above].filled > profile.usual_filled;
+        let is_header = |&above: &usize| {
+            profile.is_like_header(&records[above]) && 2 * records[above].filled > profile.usual_filled
+        };
         let header = stretch.start.checked_sub(1).filter(is_header);
-        let weight_of = |row: &&Held| ((row.filled + row.figures()) * row.filled.min(TELLING_FIELDS)) as u64 * (1 + row.rows_above);
+        let weight_of =
+            |row: &&Held| ((row.filled + row.figures()) * row.filled.min(TELLING_FIELDS)) as u64 * (1 + row.rows_above);
         let weight = rows.iter().map(weight_of).sum::<u64>() * if header.is_some() { 3 } else { 1 };
         Self { records: stretch, weight, header, profile }
     }
@@ -97,7 +101,8 @@ pub fn extent(records: &[Held], core: Range<usize>, within: Range<usize>, profil
 pub fn refined(records: &[Held], rough: &Profile) -> Profile {
     let is_row = |record: &&Held| {
         let likeness = rough.compare(record);
-        let is_like_rows = likeness.matches >= likeness.conflicts.max(1) || likeness.conflicts == 0 && !rough.is_sparse(record);
+        let is_like_rows =
+            likeness.matches >= likeness.conflicts.max(1) || likeness.conflicts == 0 && !rough.is_sparse(record);
         record.may_be_row && likeness.has_width && is_like_rows
     };
     let rows: Vec<_> = records.iter().filter(is_row).collect();

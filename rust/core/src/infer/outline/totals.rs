@@ -13,10 +13,14 @@ pub fn has_word(record: &Held, rows: &[&Held]) -> bool {
     const MOST_WORDS: usize = 4;
     let is_summary = |text: &str| {
         let lower = text.to_lowercase();
-        let words: Vec<_> = lower.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-        words.len() <= MOST_WORDS && words.iter().take(2).any(|word| WORDS.split_whitespace().any(|known| known == *word))
+        let words: Vec<_> =
+            lower.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        words.len() <= MOST_WORDS
+            && words.iter().take(2).any(|word| WORDS.split_whitespace().any(|known| known == *word))
     };
-    let Some((field, first_text)) = record.filled_values().find(|(_, value)| value.kind == Kind::Text) else { return false };
+    let Some((field, first_text)) = record.filled_values().find(|(_, value)| value.kind == Kind::Text) else {
+        return false;
+    };
     is_summary(&first_text.text) && 10 * rows.iter().filter(|row| is_summary(row.text_of(field))).count() <= rows.len()
 }
 
@@ -32,7 +36,8 @@ pub fn has_sums(record: &Held, rows: &[&Held]) -> bool {
     let numbers: Vec<_> = record.filled_values().filter(|(_, value)| value.kind == Kind::Number).collect();
     let is_sum = |field: usize, text: &str| {
         ['.', ','].into_iter().any(|mark| {
-            let terms: Vec<_> = rows.iter().filter_map(|row| amount(row.text_of(field), mark)).filter(|&term| term != 0.0).collect();
+            let terms: Vec<_> =
+                rows.iter().filter_map(|row| amount(row.text_of(field), mark)).filter(|&term| term != 0.0).collect();
             let is_near = |total: f64| (terms.iter().sum::<f64>() - total).abs() <= total.abs() * 1e-9;
             terms.len() >= LEAST_ROWS && amount(text, mark).is_some_and(|total| total.abs() >= 10.0 && is_near(total))
         })
@@ -42,6 +47,7 @@ pub fn has_sums(record: &Held, rows: &[&Held]) -> bool {
 }
 
 fn amount(text: &str, decimal_mark: char) -> Option<f64> {
-    let kept = text.chars().filter(|&character| character.is_ascii_digit() || character == '-' || character == decimal_mark);
+    let kept =
+        text.chars().filter(|&character| character.is_ascii_digit() || character == '-' || character == decimal_mark);
     kept.map(|character| if character == decimal_mark { '.' } else { character }).collect::<String>().parse().ok()
 }

@@ -29,9 +29,15 @@ pub fn settle(text: &[u8], findings: &mut Findings) {
         return;
     }
     let mut later = lines(text).skip(opening(text).count()).filter(|line| line.starts_with(b"#"));
-    let Some(line) = later.find(|line| separators > 0 && is_like_data(line)) else { return findings.set(&COMMENT.key, "#") };
+    let Some(line) = later.find(|line| separators > 0 && is_like_data(line)) else {
+        return findings.set(&COMMENT.key, "#");
+    };
     let question = Question::new(Topic::Syntax, format!("{} may be a row or a comment", shown(line)));
-    findings.questions.push(question.offer("it is a row", [setting(&COMMENT.key, "")]).offer("it is a comment", [setting(&COMMENT.key, "#")]));
+    findings.questions.push(
+        question
+            .offer("it is a row", [setting(&COMMENT.key, "")])
+            .offer("it is a comment", [setting(&COMMENT.key, "#")]),
+    );
 }
 
 /// The line that may name the columns: a web server's `#Fields:`, or else the last of the opening comments.

@@ -52,16 +52,28 @@ impl Cutter {
             comments::settle(text.bytes, &mut findings);
         }
         let given = &given.with(&findings.settings)?;
-        let line_of_names = comments::line_of_names(text.bytes, &mut findings).filter(|_| given.table.options.comment == b"#");
+        let line_of_names =
+            comments::line_of_names(text.bytes, &mut findings).filter(|_| given.table.options.comment == b"#");
         let separator = announced.map(|line| line.separator).or(given.delimited.separator.as_deref());
         let mut cutter = Self::of_text(&Search { given, text, separator }, findings)?;
-        let names = |block: Block, record| block.fields(record).map(|name| String::from_utf8_lossy(name).trim().into()).collect();
+        let names = |block: Block, record| {
+            block.fields(record).map(|name| String::from_utf8_lossy(name).trim().into()).collect()
+        };
         cutter.names = line_of_names.and_then(|line| scan_record(cutter.syntax(), line, names)).unwrap_or_default();
         Ok(Self { start, ..cutter })
     }
 
     fn new(given: Given, notation: Arc<dyn Notation>, findings: Findings) -> Self {
-        Self { given, notation, fixed: None, has_any_width: false, separator: None, start: 0, names: Vec::new(), findings }
+        Self {
+            given,
+            notation,
+            fixed: None,
+            has_any_width: false,
+            separator: None,
+            start: 0,
+            names: Vec::new(),
+            findings,
+        }
     }
 
     fn of_text(search: &Search, mut findings: Findings) -> Result<Self> {
@@ -69,7 +81,10 @@ impl Cutter {
         if given.has(&FIELDS.key) {
             return Self::of_fixed_width(given.clone(), findings);
         }
-        if text.bytes.len() > LONGEST_LINE && given.delimited.syntax(b"").find_end(text.bytes).is_none() && !given.has(&RECORD_LENGTH.key) {
+        if text.bytes.len() > LONGEST_LINE
+            && given.delimited.syntax(b"").find_end(text.bytes).is_none()
+            && !given.has(&RECORD_LENGTH.key)
+        {
             return Err(Error::data(
                 "it has no line ends. If it is fixed-width text, set decant.format, decant.fields and decant.record.length. \
                  If its records end otherwise, set line.delim",
@@ -82,7 +97,8 @@ impl Cutter {
         }
         let lines = String::from_utf8_lossy(text.bytes);
         let comment = &*String::from_utf8_lossy(&given.table.options.comment);
-        let lines = Vec::from_iter(lines.lines().filter(|line| comment.is_empty() || !line.starts_with(comment))).join("\n");
+        let lines =
+            Vec::from_iter(lines.lines().filter(|line| comment.is_empty() || !line.starts_with(comment))).join("\n");
         // Figures between spaces need no positions, which the next delivery may not keep.
         let by_spaces = search.by_spaces().filter(|_| !is_fixed);
         let are_figures = by_spaces.as_ref().is_some_and(|fit| fit.share_of_figures() > 0.5);
@@ -92,7 +108,10 @@ impl Cutter {
             // The user's properties may be those of delimited text.
             if let Ok(given) = given.with(&settings) {
                 findings.settings.extend(settings);
-                findings.notes.push("The fields are taken from the blank columns between them. A layout from the sender is safer.".into());
+                findings.notes.push(
+                    "The fields are taken from the blank columns between them. A layout from the sender is safer."
+                        .into(),
+                );
                 return Self::of_fixed_width(given, findings);
             }
         }
@@ -103,14 +122,17 @@ impl Cutter {
     }
 
     fn of_delimited(search: &Search, mut fit: Fit, mut findings: Findings) -> Result<Self> {
-        if search.given.leaves_open(&DIALECT.key) && has_underline(&fit.syntax, search.text) {
+        if search.given.leaves_open(&DIALECT.key) && has_underline(&fit, search.text) {
             fit.settings = vec![setting(&DIALECT.key, "sqlcmd")];
         }
         let given = search.given.with(&fit.settings)?;
         let separator = fit.syntax.separator();
         let notation = Arc::new(Marked(given.delimited.syntax(separator)));
         findings.settings.extend(fit.settings.clone());
-        Ok(Self { separator: (!separator.is_empty()).then(|| separator.into()), ..Self::new(given, notation, findings) })
+        Ok(Self {
+            separator: (!separator.is_empty()).then(|| separator.into()),
+            ..Self::new(given, notation, findings)
+        })
     }
 
     fn of_fixed_width(given: Given, findings: Findings) -> Result<Self> {
@@ -144,10 +166,13 @@ impl Cutter {
 }
 
 /// sqlcmd draws one below its header. Look-alike: a row of lone dashes for missing values.
-fn has_underline(syntax: &Syntax, text: Excerpt) -> bool {
+fn has_underline(Fit { syntax, width, .. }: &Fit, text: Excerpt) -> bool {
     let mut index = Index::default();
     scan(syntax, text, 2, &mut index);
     let block = Block { text: text.bytes, index: &index };
     let &[header, rule] = &index.records[..] else { return false };
-    rule.fields == header.fields && block.text_of(rule).len() > 2 * rule.fields as usize && is_underline(block, rule, b'-')
+    rule.fields == header.fields
+        && rule.fields as usize >= *width
+        && block.text_of(rule).len() > 2 * rule.fields as usize
+        && is_underline(block, rule, b'-')
 }

@@ -40,25 +40,35 @@ impl Fit {
         let is_separated = |record: &&Record| record.fields > 1 && !record.is_malformed;
         let mut of_width = BTreeMap::new();
         all.iter().filter(is_separated).for_each(|record| *of_width.entry(record.fields as usize).or_insert(0) += 1);
-        let (width, even) = of_width.into_iter().max_by_key(|&(width, count)| count * width.min(TELLING_WIDTH)).unwrap_or((1, 0));
+        let (width, even) =
+            of_width.into_iter().max_by_key(|&(width, count)| count * width.min(TELLING_WIDTH)).unwrap_or((1, 0));
         let is_even = |record: &Record| record.fields as usize == width && !record.is_malformed;
-        let span = &all[all.iter().position(is_even).unwrap_or(0)..all.iter().rposition(is_even).map_or(0, |last| last + 1)];
+        let span =
+            &all[all.iter().position(is_even).unwrap_or(0)..all.iter().rposition(is_even).map_or(0, |last| last + 1)];
 
         let judged = span.iter().filter(|record| is_even(record)).step_by(even / VALUES_JUDGED + 1);
         let values: Vec<_> = judged.flat_map(|&record| block.fields(record).take(VALUES_JUDGED)).collect();
-        let share = |is_one: &dyn Fn(&[u8]) -> bool| values.iter().filter(|value| is_one(value)).count() as f64 / values.len().max(1) as f64;
+        let share = |is_one: &dyn Fn(&[u8]) -> bool| {
+            values.iter().filter(|value| is_one(value)).count() as f64 / values.len().max(1) as f64
+        };
         let quoted = all.iter().flat_map(|&record| block.fields(record)).filter(|field| syntax.is_quoted(field));
-        let closing = quoted.take(RECORDS_JUDGED).map(|field| if syntax.unquote(field, Escapes::Drop, &mut Vec::new()) { 1 } else { -1 });
+        let closing = quoted
+            .take(RECORDS_JUDGED)
+            .map(|field| if syntax.unquote(field, Escapes::Drop, &mut Vec::new()) { 1 } else { -1 });
         let is_open = index.stop == Stop::OpenQuote;
         Self {
-            records: all.len() + if is_open { syntax.count_lines(&text.bytes[index.consumed..]).max(1) as usize } else { 0 },
+            records: all.len()
+                + if is_open { syntax.count_lines(&text.bytes[index.consumed..]).max(1) as usize } else { 0 },
             span: span.len(),
             separated_in_span: span.iter().filter(|record| record.fields > 1).count(),
             separated: all.iter().filter(is_separated).count(),
             is_well_formed: !is_open && all.iter().all(|record| !record.is_malformed),
             uses_quotes: closing.sum::<i32>() > 0,
             figures: share(&|value| kind_of(String::from_utf8_lossy(&syntax.text_of(value)).trim()).is_figure()),
-            clean: share(&|value| syntax.is_quoted(value.trim_ascii_start()) && (syntax.pads_quotes || syntax.is_quoted(value)) || is_clean(value)),
+            clean: share(&|value| {
+                syntax.is_quoted(value.trim_ascii_start()) && (syntax.pads_quotes || syntax.is_quoted(value))
+                    || is_clean(value)
+            }),
             width,
             even,
             syntax,
@@ -100,7 +110,9 @@ impl Fit {
 /// Look-alikes of a stray comma: `1,5` and `Rome, Italy`.
 fn is_clean(value: &[u8]) -> bool {
     let value = value.trim_ascii();
-    let is_stray_comma = |around: &[u8]| around[1] == b',' && around[2] != b' ' && !(around[0].is_ascii_digit() && around[2].is_ascii_digit());
+    let is_stray_comma = |around: &[u8]| {
+        around[1] == b',' && around[2] != b' ' && !(around[0].is_ascii_digit() && around[2].is_ascii_digit())
+    };
     let has_stray_quote = value.starts_with(b"\"") || value.ends_with(b"\"") || matches!(value, [b'\'', .., b'\'']);
     !has_stray_quote && !value.iter().any(|byte| b"\t;|\x01".contains(byte)) && !value.windows(3).any(is_stray_comma)
 }

@@ -32,7 +32,9 @@ pub fn own_record_end<'t>(text: Excerpt<'t>, separator: &[u8]) -> Option<&'t [u8
         let line = bytes[..end].strip_suffix(b"\r").unwrap_or(&bytes[..end]);
         let count = line.iter().rev().take(3).take_while(|byte| MARKS.contains(byte)).count();
         let marks = &line[line.len() - count..];
-        let is_own = count > 1 && marks.iter().any(|byte| CORES.contains(byte)) && marks.iter().any(|byte| !separator.contains(byte));
+        let is_own = count > 1
+            && marks.iter().any(|byte| CORES.contains(byte))
+            && marks.iter().any(|byte| !separator.contains(byte));
         is_own.then(|| &bytes[line.len() - count..=end])
     });
     end.filter(|end| !text.reaches_end || bytes.ends_with(end))

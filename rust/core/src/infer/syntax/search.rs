@@ -33,24 +33,28 @@ impl Search<'_> {
         let own = end.and_then(|end| self.best(&[setting(&RECORD_END.key, String::from_utf8_lossy(end))]));
         // One line that ends so by chance makes two huge records, which prove nothing.
         let is_better = |(own, _): &(Fit, _)| {
-            own.evenness() > 0.9 && usual.as_ref().is_none_or(|(usual, _)| own.evenness() > usual.evenness() || own.width <= usual.width)
+            own.evenness() > 0.9
+                && usual.as_ref().is_none_or(|(usual, _)| own.evenness() > usual.evenness() || own.width <= usual.width)
         };
         own.filter(is_better).or(usual)
     }
 
     /// Spaces separate only where they make even records with figures in them. Look-alike: a list of names.
     pub fn by_spaces(&self) -> Option<Fit> {
-        let fits = [vec![], vec![setting(&SEPARATOR_RUNS.key, true)]].map(|settings| self.with_best_quoting(&settings, b" "));
+        let fits =
+            [vec![], vec![setting(&SEPARATOR_RUNS.key, true)]].map(|settings| self.with_best_quoting(&settings, b" "));
         let has_figures = |fit: &Fit| fit.share_of_figures() > if fit.is_all_even() { 0.0 } else { 0.5 };
         let is_table = |fit: &Fit| fit.is_beyond_chance() && (has_figures(fit) || fit.uses_quotes && fit.is_all_even());
         // A date and its time are one value.
-        let last_line = self.text.bytes.trim_ascii().rsplit(|&byte| byte == b'\n').nth(usize::from(!self.text.reaches_end));
+        let last_line =
+            self.text.bytes.trim_ascii().rsplit(|&byte| byte == b'\n').nth(usize::from(!self.text.reaches_end));
         let is_one_value = last_line.is_some_and(|line| crate::values::datetime::parse(line.trim_ascii()).is_some());
         fits.into_iter().flatten().filter(|fit| is_table(fit) && !is_one_value).reduce(better)
     }
 
     pub fn unseparated(&self) -> Fit {
-        self.with_best_quoting(&[], b"").unwrap_or_else(|| Fit::measure(self.text, self.given.delimited.syntax(b""), Vec::new()))
+        self.with_best_quoting(&[], b"")
+            .unwrap_or_else(|| Fit::measure(self.text, self.given.delimited.syntax(b""), Vec::new()))
     }
 
     fn best(&self, settings: &[Setting]) -> Option<(Fit, Option<Question>)> {
@@ -61,8 +65,11 @@ impl Search<'_> {
             let present = separators.iter().filter(|&&separator| memchr(separator, self.text.bytes).is_some());
             present.filter_map(|separator| self.with_best_quoting(settings, &[*separator]))
         };
-        let is_proven = |fit: &Fit| fit.is_beyond_chance() && fit.evenness() > 0.9 && (fit.width > 2 || fit.syntax.separator() != b"#");
-        let mut fits: Vec<_> = fits_of(SEPARATORS).filter(Fit::makes_a_table).chain(fits_of(RARER_SEPARATORS).filter(is_proven)).collect();
+        let is_proven = |fit: &Fit| {
+            fit.is_beyond_chance() && fit.evenness() > 0.9 && (fit.width > 2 || fit.syntax.separator() != b"#")
+        };
+        let mut fits: Vec<_> =
+            fits_of(SEPARATORS).filter(Fit::makes_a_table).chain(fits_of(RARER_SEPARATORS).filter(is_proven)).collect();
         fits.sort_by(|one, other| other.score().total_cmp(&one.score()));
         let mut fits = fits.into_iter();
         let best = fits.next()?;
@@ -77,7 +84,8 @@ impl Search<'_> {
         }
         let spaced = [fit.syntax.separator(), b" "].concat();
         memmem::find(self.text.bytes, &spaced)?;
-        let is_as_good = |spaced: &Fit| spaced.makes_a_table() && spaced.width == fit.width && spaced.evenness() >= fit.evenness();
+        let is_as_good =
+            |spaced: &Fit| spaced.makes_a_table() && spaced.width == fit.width && spaced.evenness() >= fit.evenness();
         self.with_best_quoting(settings, &spaced).filter(is_as_good)
     }
 
@@ -104,9 +112,14 @@ impl Search<'_> {
             (has(b'\'') && !usual.uses_quotes, &[(&QUOTE.key, "'")]),
             (has(b'\'') && has(b'\\') && !usual.uses_quotes, &[(&QUOTE.key, "'"), (&ESCAPE.key, "\\")]),
         ];
-        let open = others.into_iter().filter(|(is_plausible, more)| *is_plausible && more.iter().all(|(key, _)| !self.given.has(key)));
+        let open = others
+            .into_iter()
+            .filter(|(is_plausible, more)| *is_plausible && more.iter().all(|(key, _)| !self.given.has(key)));
         let fits = open.filter_map(|(_, more)| {
-            self.fit(settings.iter().cloned().chain(more.iter().map(|(key, value)| setting(key, value))).collect(), separator)
+            self.fit(
+                settings.iter().cloned().chain(more.iter().map(|(key, value)| setting(key, value))).collect(),
+                separator,
+            )
         });
         let rank = |fit: &Fit| (fit.evenness(), fit.is_well_formed, fit.uses_quotes);
         Some(fits.fold(usual, |best, other| if rank(&other) > rank(&best) { other } else { best }))
@@ -132,8 +145,14 @@ fn better(one: Fit, other: Fit) -> Fit {
 
 fn ask_which(best: &Fit, rival: &Fit) -> Question {
     let separators = [best, rival].map(|fit| fit.syntax.separator());
-    let question = Question::new(Topic::Syntax, format!("{} and {} both split the records evenly", shown(separators[0]), shown(separators[1])));
+    let question = Question::new(
+        Topic::Syntax,
+        format!("{} and {} both split the records evenly", shown(separators[0]), shown(separators[1])),
+    );
     separators.into_iter().fold(question, |question, separator| {
-        question.offer(format!("{} is the separator", shown(separator)), [setting(&SEPARATOR.key, String::from_utf8_lossy(separator))])
+        question.offer(
+            format!("{} is the separator", shown(separator)),
+            [setting(&SEPARATOR.key, String::from_utf8_lossy(separator))],
+        )
     })
 }

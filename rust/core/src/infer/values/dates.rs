@@ -12,8 +12,18 @@ pub const LIKELY_CENTURY_START: i64 = 1950;
 
 /// The spellings that need a pattern. Each with the day first is followed by its twin.
 pub const SPELLINGS: [&str; 12] = [
-    "dd/MM/yyyy", "MM/dd/yyyy", "dd.MM.yyyy", "MM.dd.yyyy", "dd-MM-yyyy", "MM-dd-yyyy",
-    "dd/MM/yy", "MM/dd/yy", "dd.MM.yy", "MM.dd.yy", "dd-MM-yy", "MM-dd-yy",
+    "dd/MM/yyyy",
+    "MM/dd/yyyy",
+    "dd.MM.yyyy",
+    "MM.dd.yyyy",
+    "dd-MM-yyyy",
+    "MM-dd-yyyy",
+    "dd/MM/yy",
+    "MM/dd/yy",
+    "dd.MM.yy",
+    "MM.dd.yy",
+    "dd-MM-yy",
+    "MM-dd-yy",
 ];
 static PATTERNS: LazyLock<[Pattern; 12]> = LazyLock::new(|| SPELLINGS.map(compiled));
 
@@ -82,7 +92,8 @@ impl DateFacts {
 
     /// Whether this text would change no fact.
     pub fn hold_for(&self, text: &[u8]) -> bool {
-        let is_known = |moment: Moment| (self.has_time || !has_time(moment, text)) && (self.has_offset || moment.offset == 0);
+        let is_known =
+            |moment: Moment| (self.has_time || !has_time(moment, text)) && (self.has_offset || moment.offset == 0);
         match self.example {
             None => in_usual_spelling(text).is_some_and(is_known),
             Some(_) => self.possible().all(|number| PATTERNS[number].parse(text).is_some_and(is_known)),
@@ -123,7 +134,8 @@ pub fn spelt_out(text: &str, spelling: usize) -> String {
 
 impl OwnPatternFacts {
     fn read(text: &[u8], readings: &Readings) -> Option<Moment> {
-        let is_bare_number = || text.iter().all(u8::is_ascii_digit) && readings.patterns.iter().all(|own| own.parse(text).is_none());
+        let is_bare_number =
+            || text.iter().all(u8::is_ascii_digit) && readings.patterns.iter().all(|own| own.parse(text).is_none());
         parse_with(readings.patterns.iter(), text).filter(|_| !is_bare_number())
     }
 

@@ -73,7 +73,8 @@ impl Facts {
         self.own_pattern.merge(&other.own_pattern);
         self.booleans += other.booleans;
         self.texts += other.texts;
-        let new_texts: Vec<_> = other.first_texts.iter().filter(|text| !self.first_texts.contains(text)).cloned().collect();
+        let new_texts: Vec<_> =
+            other.first_texts.iter().filter(|text| !self.first_texts.contains(text)).cloned().collect();
         self.first_texts.extend(new_texts);
         self.first_texts.truncate(TEXTS_KEPT);
         self.marks.extend(other.marks.iter().take(MOST_MARKS.saturating_sub(self.marks.len())).cloned());
@@ -97,7 +98,10 @@ impl Facts {
     }
 
     pub(super) fn are_dates(&self) -> bool {
-        self.count() > 0 && self.dates.count == self.count() && self.dates.kind().is_some() && self.own_pattern.kind().is_none()
+        self.count() > 0
+            && self.dates.count == self.count()
+            && self.dates.kind().is_some()
+            && self.own_pattern.kind().is_none()
     }
 
     /// For values that have only one spelling, and may be a part of all.
@@ -119,7 +123,11 @@ impl Facts {
         let is_number = value.kind == Kind::Number;
         match value.kind {
             Kind::Blank | Kind::Mark => true,
-            _ if self.own_pattern.are_open(readings) || is_number && readings.nulls.iter().any(|null| *null == *value.text) => false,
+            _ if self.own_pattern.are_open(readings)
+                || is_number && readings.nulls.iter().any(|null| *null == *value.text) =>
+            {
+                false
+            }
             _ if self.texts > 0 => true,
             Kind::Moment => false,
             _ => !is_number || !self.numbers.depend_on_digits(),

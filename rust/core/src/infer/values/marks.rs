@@ -65,16 +65,25 @@ impl<'a> MarkSearch<'a> {
     /// `"2,4"` in a file of commas. Look-alikes: `"-2,4"`, `"2,40"` in most rows, and `2,4` among semicolons.
     fn may_be_lists(&self, column: &SampledColumn, marks: usize) -> bool {
         let numbers = &column.facts.numbers;
-        let are_amounts = numbers.has_negatives || !numbers.currencies.is_empty() || numbers.scale(marks) > 1 && 2 * numbers.marked > numbers.count;
-        self.open[marks] == (Marks { decimal: ',', group: None }) && self.separator != b";" && self.separator != b"\t" && !are_amounts
+        let are_amounts = numbers.has_negatives
+            || !numbers.currencies.is_empty()
+            || numbers.scale(marks) > 1 && 2 * numbers.marked > numbers.count;
+        self.open[marks] == (Marks { decimal: ',', group: None })
+            && self.separator != b";"
+            && self.separator != b"\t"
+            && !are_amounts
     }
 
     /// No marks read every column, so some must stay text.
     fn settle_conflict(&self) -> Result<usize, Question> {
         let read_by = |marks: usize| -> Vec<_> {
-            self.marked().map(|column| column.facts.numbers.contradicted >> marks & 1 == 0 && !self.may_be_lists(column, marks)).collect()
+            self.marked()
+                .map(|column| column.facts.numbers.contradicted >> marks & 1 == 0 && !self.may_be_lists(column, marks))
+                .collect()
         };
-        let covers = |wider: usize, narrower: usize| read_by(wider).iter().zip(read_by(narrower)).all(|(&wide, narrow)| wide || !narrow);
+        let covers = |wider: usize, narrower: usize| {
+            read_by(wider).iter().zip(read_by(narrower)).all(|(&wide, narrow)| wide || !narrow)
+        };
         let mut useful: Vec<usize> = Vec::new();
         for marks in (0..self.open.len()).filter(|&marks| read_by(marks).contains(&true)) {
             if !useful.iter().any(|&known| covers(known, marks)) {
@@ -93,7 +102,8 @@ impl<'a> MarkSearch<'a> {
             readable.next().map(|column| (column, column.facts.numbers.example.clone().unwrap_or_default()))
         };
         let first = choices.iter().find_map(|&marks| example_for(marks));
-        let evidence = first.map(|(column, example)| format!("{} in the column {} {doubt}", shown(example), column.name));
+        let evidence =
+            first.map(|(column, example)| format!("{} in the column {} {doubt}", shown(example), column.name));
         let mut question = Question::new(Topic::Spelling, evidence.unwrap_or_default());
         for (marks, (_, example)) in choices.iter().filter_map(|&marks| Some((self.open[marks], example_for(marks)?))) {
             let meaning = number::float(example.as_bytes(), marks, FloatSize::Double).unwrap_or_default();

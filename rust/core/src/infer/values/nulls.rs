@@ -11,11 +11,18 @@ use crate::property::catalog::{COLUMN_NULL_VALUES, DIALECT, NULL, NULL_VALUES};
 use std::collections::BTreeSet;
 
 /// `typed` are the columns that would not be STRING. Gives those that must be while the question is open.
-pub fn settle<'a>(given: &Given, all: &[SampledColumn], typed: &[&'a SampledColumn], findings: &mut Findings) -> Vec<&'a SampledColumn> {
+pub fn settle<'a>(
+    given: &Given,
+    all: &[SampledColumn],
+    typed: &[&'a SampledColumn],
+    findings: &mut Findings,
+) -> Vec<&'a SampledColumn> {
     let marks = typed.iter().flat_map(|column| &column.facts.marks);
     // A formula without its result is no NULL, and the reader says what to do about it.
     let errors = all.iter().flat_map(|column| &column.facts.errors).filter(|error| !error.starts_with("#NO-"));
-    let (sure, doubtful): (BTreeSet<_>, BTreeSet<_>) = marks.chain(errors).partition(|mark| surely_means_null(mark));
+    let (mut sure, mut doubtful): (BTreeSet<_>, BTreeSet<_>) = marks.partition(|mark| surely_means_null(mark));
+    // A formula that has failed may hide a value. Only `#N/A` says that there is none.
+    errors.for_each(|error| _ = if error == "#N/A" { &mut sure } else { &mut doubtful }.insert(error));
     let own = &given.delimited.columns.rules.spelling.null_values;
     if !given.has(&NULL_VALUES.key) && !sure.is_empty() {
         findings.set(&NULL_VALUES.key, list_of(sure.iter().copied()));
@@ -31,11 +38,22 @@ pub fn settle<'a>(given: &Given, all: &[SampledColumn], typed: &[&'a SampledColu
     }
     let holds = |marks: &BTreeSet<String>| marks.iter().any(|mark| doubtful.contains(mark));
     let holders: Vec<_> = typed.iter().copied().filter(|column| holds(&column.facts.marks)).collect();
-    let Some(first) = all.iter().find(|column| holds(&column.facts.errors)).or(holders.first().copied()) else { return holders };
-    let evidence = format!("{} among the figures, as in the column {}, may stand for NULL", listed(doubtful.iter().map(shown)), first.name);
+    let Some(first) = all.iter().find(|column| holds(&column.facts.errors)).or(holders.first().copied()) else {
+        return holders;
+    };
+    let evidence = format!(
+        "{} among the figures, as in the column {}, may stand for NULL",
+        listed(doubtful.iter().map(shown)),
+        first.name
+    );
     let every_mark = own.iter().chain(sure).chain(doubtful.iter().copied());
-    let question = Question::new(Topic::Spelling, evidence).offer("it is NULL", [setting(&NULL_VALUES.key, list_of(every_mark))]);
+    let question =
+        Question::new(Topic::Spelling, evidence).offer("it is NULL", [setting(&NULL_VALUES.key, list_of(every_mark))]);
     // Not even a STRING takes an error.
-    findings.questions.push(if holds(&first.facts.errors) { question } else { or_text(question, holders.iter().copied()) });
+    findings.questions.push(if holds(&first.facts.errors) {
+        question
+    } else {
+        or_text(question, holders.iter().copied())
+    });
     holders
 }

@@ -60,7 +60,9 @@ impl NumberFacts {
         let Ok(bare) = without_currency(value.text.as_bytes(), currencies) else { return false };
         // Most numbers have no mark, and then all marks read them alike.
         let is_alike = is_stored || bare.iter().all(|byte| byte.is_ascii_digit() || *byte == b'-');
-        let read = |marks| Number::parse(&bare, if is_stored { Marks::PLAIN } else { marks }).ok().map(|number| Self::size_of(&number));
+        let read = |marks| {
+            Number::parse(&bare, if is_stored { Marks::PLAIN } else { marks }).ok().map(|number| Self::size_of(&number))
+        };
         let first = read(readings.marks[0]);
         let mut sizes = [None; Marks::USUAL.len()];
         for (size, &marks) in sizes.iter_mut().zip(&readings.marks) {
@@ -91,7 +93,8 @@ impl NumberFacts {
         Size {
             whole_digits: whole.len() as u8,
             scale: fraction.len() as u8,
-            is_float: number.exponent.is_some() || DIGITS_OF_A_DOUBLE.contains(&digits) && fraction.len() >= DECIMALS_OF_A_DOUBLE,
+            is_float: number.exponent.is_some()
+                || DIGITS_OF_A_DOUBLE.contains(&digits) && fraction.len() >= DECIMALS_OF_A_DOUBLE,
             is_exact: number.exponent.is_none() && digits > *DIGITS_OF_A_DOUBLE.end(),
         }
     }

@@ -15,9 +15,11 @@ pub fn open_spellings(column: &SampledColumn, all: &[&SampledColumn]) -> Vec<usi
         let own = &column.of_exporters[exporter].dates;
         narrowed(own, all.iter().map(|other| &other.of_exporters[exporter].dates))
     };
-    let exporters = (0..column.of_exporters.len()).filter(|&exporter| column.of_exporters[exporter].dates.example.is_some());
+    let exporters =
+        (0..column.of_exporters.len()).filter(|&exporter| column.of_exporters[exporter].dates.example.is_some());
     let open: Vec<_> = exporters.map(of_exporter).collect();
-    let for_all: Vec<_> = column.facts.dates.possible().filter(|spelling| open.iter().all(|own| own.contains(spelling))).collect();
+    let for_all: Vec<_> =
+        column.facts.dates.possible().filter(|spelling| open.iter().all(|own| own.contains(spelling))).collect();
     if for_all.is_empty() { for_all } else { open.into_iter().max_by_key(Vec::len).unwrap_or_default() }
 }
 
@@ -41,7 +43,8 @@ pub fn ask_for_order(given: &Given, columns: &[&SampledColumn], open: &[usize], 
     let example = columns[0].facts.dates.example.clone().unwrap_or_default();
     let evidence = format!("{} in the column {} does not tell which date it is", shown(&example), columns[0].name);
     let mut question = Question::new(Topic::Spelling, evidence);
-    let reads_all = |spelling: &usize| columns.iter().all(|column| column.facts.dates.possible().any(|own| own == *spelling));
+    let reads_all =
+        |spelling: &usize| columns.iter().all(|column| column.facts.dates.possible().any(|own| own == *spelling));
     for spelling in open.iter().copied().filter(reads_all) {
         let pattern = SPELLINGS[spelling];
         let mut settings = match is_first && !given.has(&DATE_FORMAT.key) {

@@ -20,7 +20,8 @@ pub struct Readings {
 impl Readings {
     pub fn of(given: &Given, column: &str) -> Result<Self> {
         let spelling = &given.delimited.columns.rules.spelling;
-        let mut nulls = given.properties.given_for(&COLUMN_NULL_VALUES, column)?.unwrap_or(spelling.null_values.clone());
+        let mut nulls =
+            given.properties.given_for(&COLUMN_NULL_VALUES, column)?.unwrap_or(spelling.null_values.clone());
         nulls.push(String::from_utf8_lossy(&spelling.null).into());
         Ok(Self {
             marks: open_marks(given),

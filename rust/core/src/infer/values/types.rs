@@ -62,8 +62,10 @@ struct Chooser<'a> {
 impl<'a> Chooser<'a> {
     fn choose_numbers(&mut self, columns: &[&'a SampledColumn]) -> Result<()> {
         let Circumstances { given, is_whole, separator } = *self.circumstances;
-        let is_readable = |column: &SampledColumn| given.allows(&CURRENCY.key) || !column.facts.numbers.has_accountants_signs;
-        let mut numeric: Vec<_> = columns.iter().copied().filter(|column| column.facts.are_numbers() && is_readable(column)).collect();
+        let is_readable =
+            |column: &SampledColumn| given.allows(&CURRENCY.key) || !column.facts.numbers.has_accountants_signs;
+        let mut numeric: Vec<_> =
+            columns.iter().copied().filter(|column| column.facts.are_numbers() && is_readable(column)).collect();
         self.ask_about_versions(&mut numeric)?;
         let open = open_marks(given);
         let marks = match (MarkSearch { open: &open, columns: numeric.clone(), separator }).settle() {
@@ -83,7 +85,8 @@ impl<'a> Chooser<'a> {
         let kinds: Vec<_> = kinds.collect();
         // A column of zeros beside amounts will hold amounts next month.
         let amounts = kinds.iter().filter(|(_, kind)| matches!(kind, Type::Decimal { .. }));
-        let for_zeros = amounts.map(|(column, _)| column.facts.numbers.scale(marks)).max().and_then(|scale| decimal(1, scale));
+        let for_zeros =
+            amounts.map(|(column, _)| column.facts.numbers.scale(marks)).max().and_then(|scale| decimal(1, scale));
         let mut currencies = None;
         for (column, kind) in kinds {
             let numbers = &column.facts.numbers;
@@ -106,9 +109,12 @@ impl<'a> Chooser<'a> {
                 numeric.push(column);
                 continue;
             };
-            let evidence = format!("{} and {} in the column {} would be one number", shown(short), shown(long), column.name);
+            let evidence =
+                format!("{} and {} in the column {} would be one number", shown(short), shown(long), column.name);
             let as_number = (COLUMN_TYPE.key.name_for(&column.name), "DECIMAL(18,4)".into());
-            self.findings.questions.push(or_text(Question::new(Topic::Spelling, evidence), [column]).offer("they are", [as_number]));
+            self.findings
+                .questions
+                .push(or_text(Question::new(Topic::Spelling, evidence), [column]).offer("they are", [as_number]));
         }
         Ok(())
     }
@@ -144,7 +150,8 @@ impl<'a> Chooser<'a> {
             let boolean = (facts.booleans > 0 && facts.booleans == facts.count()).then_some(Type::Boolean);
             self.kinds.extend(facts.own_pattern.kind().or(boolean).map(|kind| (name.as_str(), kind)));
         }
-        let typed: Vec<_> = open.iter().copied().filter(|column| self.kinds.contains_key(column.name.as_str())).collect();
+        let typed: Vec<_> =
+            open.iter().copied().filter(|column| self.kinds.contains_key(column.name.as_str())).collect();
         if typed.iter().any(|column| column.facts.is_padded_with_tabs) && given.leaves_open(&TRIM.key) {
             self.findings.set(&TRIM.key, true);
         }
@@ -162,7 +169,7 @@ fn remark_on(SampledColumn { name, facts, .. }: &SampledColumn, kind: &Type) -> 
     if kind.is_number() && !facts.numbers.has_other_than_dates {
         Some(format!("If these are dates, make it DATE and set {} to yyyyMMdd", COLUMN_FORMAT.key.name_for(name)))
     } else if !kind.is_text() {
-        None
+        (!facts.marks.is_empty()).then(|| format!("NULL stands for {}", listed(facts.marks.iter().map(shown))))
     } else if facts.texts > 0 {
         (figures > facts.texts).then(|| format!("STRING because of {}", listed(facts.first_texts.iter().map(shown))))
     } else if facts.are_numbers() || facts.are_dates() {

@@ -6,7 +6,7 @@ use crate::values::{is_null_spelling, without_currency};
 use std::sync::LazyLock;
 
 /// What statisticians write for a figure that they do not have, besides the reader's own spellings of NULL.
-const OTHER_NULLS: [&str; 10] = [".", "..", "...", "…", ":", "–", "—", "n.a.", "n/d", "(NA)"];
+const OTHER_NULLS: &str = ". .. ... … : – — --- '- * ** *** / n.a. n/d (NA) #NULL! #DIV/0! #VALUE! #NUM!";
 
 const SIGNS: &str = "$ € £ ¥ ￥ ₹ ₩ ₽ ₺ ₪ ฿ R$ US$ CA$ A$ NZ$ HK$ kr zł Kč";
 const CODES: &str = "USD EUR GBP CHF JPY CNY CAD AUD NZD SEK NOK DKK PLN CZK HUF INR BRL MXN ZAR HKD SGD";
@@ -93,11 +93,11 @@ impl Value {
 /// Among numbers or dates, it can mean nothing but that there is no value.
 pub fn surely_means_null(text: &str) -> bool {
     is_null_spelling(text.as_bytes())
-        || OTHER_NULLS.iter().any(|null| null.eq_ignore_ascii_case(text))
+        || OTHER_NULLS.split(' ').any(|null| null.eq_ignore_ascii_case(text))
         || text.chars().all(char::is_whitespace)
 }
 
-/// `*`, `x`, `(D)` and `[c]` mostly stand for a figure that is withheld, but a sender may mean more by them.
+/// `+`, `x`, `(D)` and `[c]` mostly stand for a figure that is withheld, but a sender may mean more by them.
 fn may_mean_null(text: &str) -> bool {
     let is_symbol = text.chars().count() <= 3 && !text.chars().any(char::is_alphanumeric);
     is_symbol || matches!(text.as_bytes(), b"x" | b"X" | [b'(', b'A'..=b'z', b')'] | [b'[', b'A'..=b'z', b']'])
@@ -124,31 +124,45 @@ fn is_number(text: &str) -> bool {
         let digits = text.split_once(['e', 'E']).filter(|(_, power)| power.parse::<i16>().is_ok());
         let digits = digits.map_or(text, |(digits, _)| digits).trim_start_matches(['-', '+']).trim_end_matches('%');
         let is_date = digits.matches('.').count() == 2 && digits.split('.').nth(1).is_some_and(|month| month.len() < 3);
-        digits.chars().all(|own| own.is_ascii_digit() || ".,' \u{a0}\u{202f}".contains(own)) && has_digit(digits) && !is_date
+        digits.chars().all(|own| own.is_ascii_digit() || ".,' \u{a0}\u{202f}".contains(own))
+            && has_digit(digits)
+            && !is_date
     };
     let is_amount = || {
         let may_be = text.bytes().filter(u8::is_ascii_alphabetic).count() <= 3 && !text.contains([':', '/']);
-        may_be && without_currency(text.as_bytes(), currencies_in(text)).is_ok_and(|bare| is_bare(&String::from_utf8_lossy(&bare)))
+        may_be
+            && without_currency(text.as_bytes(), currencies_in(text))
+                .is_ok_and(|bare| is_bare(&String::from_utf8_lossy(&bare)))
     };
     text.len() <= LONGEST && has_digit(text) && (is_bare(text) || is_amount())
 }
 
 /// The known currency that stands at an end of the number, if one does.
 pub fn currencies_in(text: &str) -> &'static [String] {
-    let affix = text.trim_matches(|own: char| !own.is_alphabetic() && own != '$' && (own.is_ascii() || own.is_whitespace() || own == '−'));
+    let affix = text.trim_matches(|own: char| {
+        !own.is_alphabetic() && own != '$' && (own.is_ascii() || own.is_whitespace() || own == '−')
+    });
     let found = CURRENCIES.iter().find(|currency| !affix.is_empty() && *currency == affix);
     found.map_or(&[], std::slice::from_ref)
+}
+
+/// `5/3/24`, `2024-03`, `9:30` or `Mar 24`. Look-alike: the range `30-44`.
+fn has_parts_of_a_date(text: &str) -> bool {
+    let numbers: Vec<_> = text.split(|own: char| !own.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect();
+    let has_month = text.bytes().filter(u8::is_ascii_alphabetic).count() >= 3;
+    numbers.len() > 2 || has_month || numbers.len() == 2 && (text.contains(':') || numbers[0].len() + numbers[1].len() == 6)
 }
 
 fn is_moment(text: &str) -> bool {
     const LONGEST: usize = 40;
     let is_calendar_word = |word: &str| {
         let is_month = |month: &&str| month.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-        ["", "T", "Z", "AM", "PM", "am", "pm", "UTC", "GMT"].contains(&word) || word.len() >= 3 && MONTHS.iter().any(is_month)
+        ["", "T", "Z", "AM", "PM", "am", "pm", "UTC", "GMT"].contains(&word)
+            || word.len() >= 3 && MONTHS.iter().any(is_month)
     };
     let is_made_of_dates = || {
         text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.,:/ ".contains(&byte))
-            && text.contains(['-', '.', ':', '/', ' '])
+            && has_parts_of_a_date(text)
             && text.split(|own: char| !own.is_ascii_alphabetic()).all(is_calendar_word)
     };
     text.len() <= LONGEST && has_digit(text) && (datetime::parse(text.as_bytes()).is_some() || is_made_of_dates())
