@@ -198,3 +198,9 @@ fn polybase_doubts_quotes_that_nothing_calls_for() {
     assert_rows(everywhere(COLUMNS, &[polybase, ("quoteChar", "")], "1|\"Big\"\n"), &["1|\"Big\""]);
     assert_rows(everywhere(COLUMNS, &[polybase], "1|\"a|b\"\n2|\"\"\n"), &["1|a|b", "2|"]);
 }
+
+#[test]
+fn a_block_of_only_short_records_has_nulls_in_its_last_columns() {
+    let properties = [("field.delim", "||"), ("decant.ragged", "true")];
+    assert_rows(read("a INT, b INT, c INT, d INT, e STRING, f INT", &properties, "1\n"), &["1|~|~|~|~|~"]);
+}

@@ -170,7 +170,8 @@ impl<'a, T: Target> Column<'a, T> {
     fn each_row<const LANES: usize>(&mut self, quick: impl Fn(usize, usize) -> Option<[i64; LANES]>) {
         let Some(field) = self.quick_field() else { return self.all_in_general() };
         let Rows { block, records, .. } = self.rows;
-        let starts = &block.index.starts[field..];
+        // A block of only short records may have fewer starts than that.
+        let starts = block.index.starts.get(field..).unwrap_or_default();
         let gap = block.index.gap;
         let read = |first: u32| {
             let [start, next] = *starts[first as usize..].first_chunk().expect("a start follows each field");

@@ -2,7 +2,7 @@
 
 use super::formula::{is_guarded_type, needs_formula_guard};
 use super::notation::{Notation, QuickText, QuickValues, Wrap};
-use super::rules::ColumnRules;
+use super::rules::{ColumnRules, is_typed};
 use crate::batch::{Cell, Store};
 use crate::check::list::INVALID_BYTES;
 use crate::property::EscapeStyle;
@@ -47,7 +47,8 @@ impl Notation for Marked {
             if !syntax.unquote(text, if column.kind.is_nested() { Escapes::Keep } else { Escapes::Drop }, scratch) {
                 return Ok(None);
             }
-            text = scratch;
+            // Around a number or a date, padding means nothing even inside quotes.
+            text = if syntax.pads_with_tabs && is_typed(column.kind) { syntax.unpadded(scratch) } else { scratch };
             if self.may_spell_bytes(column) && std::str::from_utf8(text).is_err() {
                 let why = "its escapes spell bytes that are no UTF-8, which only a BINARY column takes";
                 return Err(Flaw::Other(&INVALID_BYTES, why));

@@ -129,7 +129,10 @@ impl BottomSearch<'_> {
                 Verdict::Note
             }
             (false, 1..) => Verdict::Doubt,
+            // In a table of one column, only their number tells notes from rows.
+            _ if self.profile.used() == 1 && self.rows.len() < 3 * (self.ceiling - at) => Verdict::Doubt,
             (_, 0) if is_set_apart => self.judge_set_apart(at),
+            _ if !likeness.has_width && self.may_hold_line_breaks() => Verdict::Doubt,
             (false, 0)
                 if self.profile.is_sparse(record)
                     && (self.profile.is_prose(record) || likeness.has_width || has_word()) =>
@@ -148,13 +151,20 @@ impl BottomSearch<'_> {
         }
     }
 
+    /// Whether the last column has such long texts that a line below a row could be the rest of one.
+    fn may_hold_line_breaks(&self) -> bool {
+        const LONGEST_WITHOUT: usize = 12;
+        self.profile.columns.last().is_some_and(|column| column.kind.is_none() && column.longest > LONGEST_WITHOUT)
+    }
+
     /// Where rows are sorted, those with a word for a figure come last. No notes fill every field for so long.
     fn is_one_of_many(&self, at: usize) -> bool {
         const MANY: usize = 8;
         let is_full = |record: &&Held| self.profile.compare(record).has_width && !self.profile.is_sparse(record);
         let full = self.records[self.rows.end..self.ceiling].iter().take_while(|record| !record.is_after_gap);
         let full: Vec<_> = full.collect();
-        at < self.rows.end + full.len() && full.iter().filter(|record| is_full(record)).count() >= MANY.max(3 * full.len() / 4)
+        at < self.rows.end + full.len()
+            && full.iter().filter(|record| is_full(record)).count() >= MANY.max(3 * full.len() / 4)
     }
 
     /// Below an empty row, and without a figure. `Dale,,` can still be a row.

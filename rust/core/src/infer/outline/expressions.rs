@@ -54,5 +54,25 @@ pub fn records_of_rows(rows: &[&Held], others: &[&Held]) -> Option<String> {
         Regex::new(text)
             .is_ok_and(|found| rows.iter().all(|row| found.is_match(&row.text)) && !matches_any(&found, others))
     };
-    by_type.chain(by_look).find(tells)
+    by_type.chain(by_look).chain(without_start_of(others)).find(tells)
+}
+
+/// What all but the records with one start have. Expressions cannot look ahead, so `^([^T]|T[^o])` stands for "not `To`".
+fn without_start_of(others: &[&Held]) -> Option<String> {
+    const LONGEST: usize = 8;
+    let first = others.first()?;
+    let is_shared = |&(at, byte): &(usize, &u8)| {
+        byte.is_ascii_graphic() && others.iter().all(|other| other.text.get(at) == Some(byte))
+    };
+    let start: Vec<_> = first
+        .text
+        .iter()
+        .enumerate()
+        .take(LONGEST)
+        .take_while(is_shared)
+        .map(|(_, &byte)| regex::escape(&char::from(byte).to_string()))
+        .collect();
+    let departures: Vec<_> =
+        (0..start.len()).map(|length| format!("{}[^{}]", start[..length].concat(), start[length])).collect();
+    (start.len() > 2).then(|| format!("^({})", departures.join("|")))
 }

@@ -1,8 +1,9 @@
-//! What stands among the rows and is unlike them: a record of another width or type, a heading, or a second header.
+//! What stands among the rows and is unlike them: a record of another width or type, a heading, a subtotal or a second header.
 
 use super::expressions::records_of_rows;
 use super::held::Held;
 use super::profile::Profile;
+use super::totals;
 use crate::infer::finding::{Question, Topic, setting};
 use crate::property::catalog::{RAGGED, RECORDS};
 use std::collections::HashSet;
@@ -36,7 +37,10 @@ impl<'a> Inside<'a> {
                 } else {
                     &mut inside.odd
                 }
-            } else if is_heading(record, profile, is_report) || are_words_rare && is_second_header(record, profile) {
+            } else if is_heading(record, profile, is_report)
+                || are_words_rare && is_second_header(record, profile)
+                || totals::is_subtotal(record, &candidates, profile)
+            {
                 &mut inside.odd
             } else {
                 &mut inside.rows
@@ -107,7 +111,7 @@ fn is_in_place(record: &Held, next: Option<&&Held>, profile: &Profile, width: Op
     });
     let likeness = profile.compare(record);
     let has_proof = likeness.matches > 0 || record.width > 1 && likeness.conflicts == 0;
-    profile.agrees_with(record) && likeness.conflicts == 0 && has_proof && !is_first_half
+    profile.agrees_with(record) && likeness.strays == 0 && has_proof && !is_first_half
 }
 
 /// `North,,` above a group of rows. Look-alike: `Brook,,`, a row without figures in a file that has nothing but rows.
@@ -118,9 +122,7 @@ fn is_heading(record: &Held, profile: &Profile, is_report: bool) -> bool {
 
 /// Look-alike: `Aston,closed,closed`.
 fn is_second_header(record: &Held, profile: &Profile) -> bool {
-    let over_figures = record
-        .filled_values()
-        .filter(|(field, _)| profile.holds_figures(*field));
+    let over_figures = record.filled_values().filter(|(field, _)| profile.holds_figures(*field));
     let likeness = profile.compare(record);
     let has_several_labels =
         likeness.misfits > 1 && over_figures.map(|(_, value)| &value.text).collect::<HashSet<_>>().len() > 1;

@@ -169,10 +169,17 @@ impl Start {
         let elsewhere =
             [(!has_start).then_some(above), (!has_end || second_header.is_some()).then_some(own_end..ceiling)];
         let runs = elsewhere.into_iter().flatten().flat_map(|within| runs::runs(records, within, has_any_width));
-        let rivals: Vec<_> = runs.filter(|run| run.is_rival_of(self.weight)).take(MOST_RIVALS).collect();
-        let other_header = &records[rivals.first()?.header?];
+        let could_be_own = |run: &Run| {
+            run.header.is_none()
+                && run.records.start >= own_end
+                && self.profile.agrees_with(&records[run.records.start])
+        };
+        let rivals: Vec<_> =
+            runs.filter(|run| run.is_rival_of(self.weight) && !could_be_own(run)).take(MOST_RIVALS).collect();
+        let rival = rivals.first()?;
+        let other = &records[rival.header.unwrap_or(rival.records.start)];
 
-        let evidence = format!("{} may be the header of another table", other_header.shown());
+        let evidence = format!("{} may start another table", other.shown());
         let mut question = Question::new(Topic::WhichTable, evidence);
         let is_own_row = |&at: &usize| self.profile.is_typical(&records[at]);
         let own_rows = own.rows.start..(own.rows.start..own_end).rfind(is_own_row).map_or(own_end, |last| last + 1);

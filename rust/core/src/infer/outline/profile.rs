@@ -32,8 +32,9 @@ pub struct Likeness {
     /// Figures of their columns' kinds, and those of them that are years above other numbers.
     pub matches: usize,
     pub years: usize,
-    /// Values of other kinds, and those of them that are words where no row has any.
+    /// Values of other kinds, those of them in columns where no row has any, and those of them that are words.
     pub conflicts: usize,
+    pub strays: usize,
     pub misfits: usize,
     /// Texts that rows have in the same columns.
     pub recurring: usize,
@@ -76,13 +77,15 @@ impl Profile {
         for (value, column) in record.values.iter().zip(&self.columns) {
             match (column.kind, value.kind) {
                 (None, Kind::Text) => likeness.recurring += usize::from(column.texts.contains(&value.text)),
-                (None, _) | (_, Kind::Blank | Kind::Mark) => {}
+                (None, _) => {}
+                (_, own) if own.is_neutral() => {}
                 (Some(usual), own) if usual == own => {
                     likeness.matches += 1;
                     likeness.years += usize::from(value.is_year() && 2 * column.years <= column.filled);
                 }
                 _ => {
                     likeness.conflicts += 1;
+                    likeness.strays += usize::from(column.is_pure);
                     likeness.misfits += usize::from(column.is_pure && value.is_words());
                 }
             }
@@ -113,9 +116,15 @@ impl Profile {
     /// `Ann,Ops,unknown,2024` has a word for a figure, but in all else it is a row. Look-alike: `Total` under the dates.
     fn is_row_with_words(&self, record: &Held) -> bool {
         let Likeness { has_width, matches, years, conflicts, recurring, .. } = self.compare(record);
-        let Some((first, column)) = self.columns.iter().enumerate().find(|(_, column)| column.filled > 0) else { return false };
-        let starts_like_row = record.kind(first) != Kind::Blank && column.kind.is_none_or(|kind| kind == record.kind(first));
-        has_width && starts_like_row && !self.is_sparse(record) && (matches - years + recurring >= conflicts.max(1) || recurring > 1)
+        let Some((first, column)) = self.columns.iter().enumerate().find(|(_, column)| column.filled > 0) else {
+            return false;
+        };
+        let starts_like_row =
+            record.kind(first) != Kind::Blank && column.kind.is_none_or(|kind| kind == record.kind(first));
+        has_width
+            && starts_like_row
+            && !self.is_sparse(record)
+            && (matches - years + recurring >= conflicts.max(1) || recurring > 1)
     }
 
     /// Whether the reader would take it for a row beyond doubt, and so refuse to leave it out.
@@ -126,8 +135,8 @@ impl Profile {
 
     /// Whether it has labels where the rows have figures.
     pub fn is_like_header(&self, record: &Held) -> bool {
-        let Likeness { matches, years, conflicts, misfits, .. } = self.compare(record);
-        let has_labels = matches == 0 && conflicts > 0 || misfits > matches - years || conflicts > matches.max(1);
+        let Likeness { matches, years, conflicts, strays, misfits, .. } = self.compare(record);
+        let has_labels = matches == 0 && strays > 0 || misfits > matches - years || conflicts > matches.max(1);
         has_labels && record.filled >= self.used().min(2) && !record.is_rule() && !self.is_row_with_words(record)
     }
 
@@ -161,7 +170,7 @@ impl ColumnProfile {
             if value.kind == Kind::Text && column.texts.len() < TEXTS_KEPT && !column.texts.contains(&value.text) {
                 column.texts.push(value.text.clone());
             }
-            marks += usize::from(value.kind == Kind::Mark);
+            marks += usize::from(value.kind.is_neutral());
             FIGURES.iter().zip(&mut counts).for_each(|(kind, count)| *count += usize::from(value.kind == *kind));
         }
         let commonest = FIGURES.into_iter().zip(counts).find(|(_, count)| 2 * count > column.filled - marks);

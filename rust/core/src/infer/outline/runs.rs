@@ -2,7 +2,6 @@
 
 use super::held::Held;
 use super::profile::Profile;
-use crate::infer::values::Kind;
 use std::ops::Range;
 
 pub struct Run {
@@ -37,11 +36,12 @@ fn agree(above: &Held, below: &Held, has_any_width: bool) -> bool {
     let (mut matches, mut conflicts) = (0, 0);
     for (one, other) in above.values.iter().zip(&below.values).map(|(one, other)| (one.kind, other.kind)) {
         matches += usize::from(one == other && one.is_figure());
-        conflicts +=
-            usize::from(one != other && [one, other].iter().all(|kind| !matches!(kind, Kind::Blank | Kind::Mark)));
+        conflicts += usize::from(one != other && [one, other].iter().all(|kind| !kind.is_neutral()));
     }
     let are_alike = (has_any_width || above.width == below.width) && (above.filled > 1) == (below.filled > 1);
-    are_alike && 3 * conflicts <= matches && (matches > 0 || !below.is_after_gap)
+    // Some files have an empty row after each record.
+    let is_set_apart = below.is_after_gap && !above.is_after_gap;
+    are_alike && 3 * conflicts <= matches && (matches > 0 || !is_set_apart)
 }
 
 impl Run {
@@ -51,7 +51,9 @@ impl Run {
         let rows: Vec<_> = records[stretch.clone()].iter().filter(|record| record.may_be_row).collect();
         // A header of years agrees with its rows, and so does a total.
         let inner = &rows[usize::from(rows.len() > 2)..rows.len() - usize::from(rows.len() > 3)];
-        let profile = Profile::of(inner, (!has_any_width).then_some(rows[0].width));
+        let width = (!has_any_width).then_some(rows[0].width);
+        let profile =
+            Some(Profile::of(inner, width)).filter(Profile::has_figures).unwrap_or_else(|| Profile::of(&rows, width));
         let is_header = |&above: &usize| {
             profile.is_like_header(&records[above]) && 2 * records[above].filled > profile.usual_filled
         };
@@ -64,8 +66,11 @@ impl Run {
 
     /// Whether a user could mean it, and not the table of this weight.
     pub fn is_rival_of(&self, weight: u64) -> bool {
-        let is_table = self.header.is_some() && self.records.len() > 1;
-        is_table && (self.profile.usual_filled > 2 || 3 * self.weight > weight)
+        let is_table = self.records.len() > if self.header.is_some() { 1 } else { 2 } && self.profile.usual_filled > 1;
+        // Names and their values, two in each record, are mostly a preamble or a legend.
+        is_table
+            && (self.profile.usual_filled > 2
+                || if self.header.is_some() { 3 * self.weight } else { self.weight } > weight)
     }
 }
 
@@ -101,8 +106,8 @@ pub fn extent(records: &[Held], core: Range<usize>, within: Range<usize>, profil
 pub fn refined(records: &[Held], rough: &Profile) -> Profile {
     let is_row = |record: &&Held| {
         let likeness = rough.compare(record);
-        let is_like_rows =
-            likeness.matches >= likeness.conflicts.max(1) || likeness.conflicts == 0 && !rough.is_sparse(record);
+        let is_like_rows = likeness.matches >= likeness.conflicts.max(1)
+            || likeness.conflicts <= usize::from(!record.is_after_gap) && !rough.is_sparse(record);
         record.may_be_row && likeness.has_width && is_like_rows
     };
     let rows: Vec<_> = records.iter().filter(is_row).collect();

@@ -118,7 +118,9 @@ impl TopSearch<'_> {
         let is_no_row = |&at: &usize| {
             let (record, likeness) = (&self.records[at], self.profile.compare(&self.records[at]));
             let is_over_figures = record.filled_values().all(|(field, _)| self.profile.holds_figures(field));
-            let is_unit_of_key = likeness.matches == 0 && is_over_figures && self.profile.key().is_some_and(|key| record.kind(key) == Kind::Blank);
+            let is_unit_of_key = likeness.matches == 0
+                && is_over_figures
+                && self.profile.key().is_some_and(|key| record.kind(key) == Kind::Blank);
             let is_out_of_place = !likeness.has_width && likeness.matches == 0 && self.profile.has_figures();
             record.may_be_row && (!self.profile.agrees_with(record) || is_unit_of_key || is_out_of_place)
         };

@@ -1,7 +1,7 @@
-//! Signs that a last record sums up the rows above it, though its values have their kinds.
+//! Signs that a record sums up the rows above it, though its values have their kinds.
 
 use super::held::Held;
-use super::profile::Profile;
+use super::profile::{ColumnProfile, Profile};
 use crate::infer::values::Kind;
 
 const WORDS: &str = "total totals totale totali totaal totalt totales subtotal sum summe summa suma soma gesamt \
@@ -21,7 +21,17 @@ pub fn has_word(record: &Held, rows: &[&Held]) -> bool {
     let Some((field, first_text)) = record.filled_values().find(|(_, value)| value.kind == Kind::Text) else {
         return false;
     };
-    is_summary(&first_text.text) && 10 * rows.iter().filter(|row| is_summary(row.text_of(field))).count() <= rows.len()
+    is_summary(&first_text.text) && 4 * rows.iter().filter(|row| is_summary(row.text_of(field))).count() <= rows.len()
+}
+
+/// Among the rows, a word is not enough: a row may be about the total. A subtotal also leaves out what they all have.
+pub fn is_subtotal(record: &Held, rows: &[&Held], profile: &Profile) -> bool {
+    let is_left_out = |(field, column): (usize, &ColumnProfile)| {
+        column.kind != Some(Kind::Number) && 10 * column.filled >= 8 * profile.rows && record.kind(field) == Kind::Blank
+    };
+    record.figures() > 0
+        && (profile.columns.iter().enumerate().any(is_left_out) || profile.compare(record).conflicts > 0)
+        && has_word(record, rows)
 }
 
 /// Whether it leaves the rows' first column blank, which none of them does.

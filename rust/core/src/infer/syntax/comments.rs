@@ -5,6 +5,7 @@ use crate::format::delimited::SEPARATORS;
 use crate::infer::finding::{Findings, Question, Topic, setting};
 use crate::property::catalog::COMMENT;
 
+const LINES_JUDGED: usize = 10;
 const FIELDS: &[u8] = b"#Fields:";
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -25,10 +26,12 @@ pub fn settle(text: &[u8], findings: &mut Findings) {
     let Some(first_data) = lines(text).find(|line| !line.starts_with(b"#")) else { return };
     let separators = count_separators(first_data);
     let is_like_data = |line: &[u8]| count_separators(line) == separators && (separators > 0 || !line.contains(&b' '));
-    if opening(text).all(is_like_data) {
+    let is_remark = |line: &[u8]| line.starts_with(b"# ") && separators > 0 && !is_like_data(line);
+    if opening(text).all(is_like_data) && !lines(text).take(LINES_JUDGED).any(is_remark) {
         return;
     }
-    let mut later = lines(text).skip(opening(text).count()).filter(|line| line.starts_with(b"#"));
+    let remarks = if opening(text).all(is_like_data) { 0 } else { opening(text).count() };
+    let mut later = lines(text).skip(remarks).filter(|line| line.starts_with(b"#"));
     let Some(line) = later.find(|line| separators > 0 && is_like_data(line)) else {
         return findings.set(&COMMENT.key, "#");
     };

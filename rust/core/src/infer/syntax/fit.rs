@@ -23,6 +23,7 @@ pub struct Fit {
     /// Those in that span which have the separator at all, and those anywhere.
     separated_in_span: usize,
     separated: usize,
+    pub splits_first_record: bool,
     pub is_well_formed: bool,
     /// Most of the fields that open with a quote also close with one.
     pub uses_quotes: bool,
@@ -62,6 +63,7 @@ impl Fit {
             span: span.len(),
             separated_in_span: span.iter().filter(|record| record.fields > 1).count(),
             separated: all.iter().filter(is_separated).count(),
+            splits_first_record: all.first().is_some_and(|first| first.fields > 1),
             is_well_formed: !is_open && all.iter().all(|record| !record.is_malformed),
             uses_quotes: closing.sum::<i32>() > 0,
             figures: share(&|value| kind_of(String::from_utf8_lossy(&syntax.text_of(value)).trim()).is_figure()),

@@ -70,6 +70,10 @@ impl Search<'_> {
         };
         let mut fits: Vec<_> =
             fits_of(SEPARATORS).filter(Fit::makes_a_table).chain(fits_of(RARER_SEPARATORS).filter(is_proven)).collect();
+        // A header that one separator splits as it does every row is no title under another.
+        if fits.iter().any(Fit::is_all_even) {
+            fits.retain(|fit| fit.splits_first_record);
+        }
         fits.sort_by(|one, other| other.score().total_cmp(&one.score()));
         let mut fits = fits.into_iter();
         let best = fits.next()?;

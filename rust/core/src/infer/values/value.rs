@@ -23,6 +23,8 @@ pub enum Kind {
     /// A date, a time or a period.
     Moment,
     Boolean,
+    /// A number with a statistician's flag, such as `12.5*` or `78115 b`. A label such as `10 m` looks the same.
+    Flagged,
     Text,
 }
 
@@ -44,6 +46,11 @@ pub struct Value {
 }
 
 impl Kind {
+    /// Whether it can stand in a column of any kind.
+    pub fn is_neutral(self) -> bool {
+        matches!(self, Self::Blank | Self::Mark | Self::Flagged)
+    }
+
     /// Whether a label would stand out from it.
     pub fn is_figure(self) -> bool {
         matches!(self, Self::Number | Self::Moment | Self::Boolean)
@@ -114,8 +121,17 @@ pub fn kind_of(text: &str) -> Kind {
         _ if surely_means_null(text) || may_mean_null(text) => Kind::Mark,
         _ if is_moment(text) => Kind::Moment,
         _ if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => Kind::Boolean,
+        _ if is_flagged(text) => Kind::Flagged,
         _ => Kind::Text,
     }
+}
+
+fn is_flagged(text: &str) -> bool {
+    let with_letters =
+        text.rsplit_once(' ').filter(|(_, flag)| flag.len() <= 2 && flag.bytes().all(|byte| byte.is_ascii_lowercase()));
+    let number = with_letters
+        .map_or(text.trim_end_matches(['*', '#', '†']).trim_start_matches(['<', '>']), |(number, _)| number);
+    number.len() < text.len() && (is_number(number) || number == ":")
 }
 
 fn is_number(text: &str) -> bool {
@@ -150,7 +166,9 @@ pub fn currencies_in(text: &str) -> &'static [String] {
 fn has_parts_of_a_date(text: &str) -> bool {
     let numbers: Vec<_> = text.split(|own: char| !own.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect();
     let has_month = text.bytes().filter(u8::is_ascii_alphabetic).count() >= 3;
-    numbers.len() > 2 || has_month || numbers.len() == 2 && (text.contains(':') || numbers[0].len() + numbers[1].len() == 6)
+    numbers.len() > 2
+        || has_month
+        || numbers.len() == 2 && (text.contains(':') || numbers[0].len() + numbers[1].len() == 6)
 }
 
 fn is_moment(text: &str) -> bool {
