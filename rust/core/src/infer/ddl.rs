@@ -49,7 +49,8 @@ fn name_of(path: &str) -> String {
 /// A column's `COMMENT` as a metastore can hold it.
 pub fn comment(remark: &str) -> String {
     const LONGEST: usize = 250;
-    let mut ascii = in_ascii(remark);
+    // A single quote would have to be spelt as a number.
+    let mut ascii = in_ascii(&remark.replace('\'', "\""));
     ascii.truncate(LONGEST);
     ascii
 }

@@ -244,7 +244,7 @@ impl<'c> Folding<'c> {
             number: self.number,
             line: self.line,
             width: fields.len(),
-            filled: values.iter().filter(|value| !value.is_blank()).count(),
+            filled: values.iter().filter(|value| !value.text.trim().is_empty()).count(),
             is_malformed: record.is_malformed,
             is_after_gap: self.is_after_gap,
             rows_above: self.rows_above,

@@ -1,6 +1,8 @@
 //! Every property, defined once. Validation, `--help` and the check of the reference page come from here.
 
-use super::key::{Characters, Choice, Choices, Count, Expression, FLAG, FormatName, Key, List, Property, Text};
+use super::key::{
+    Characters, Choice, Choices, Count, Expression, FLAG, FormatName, Key, List, Picking, Property, Text,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnError {
@@ -182,7 +184,7 @@ properties!(TABLE_KEYS {
 
     FILES: Text = Property::new("decant.files", Text, "Comma-separated globs that pick the table's files by name");
     COMMENT: Characters = Property::new("decant.comment", Characters, "Lines that start with this are dropped");
-    RECORDS: Expression = Property::new("decant.records", Expression, "A regular expression; data records without it are skipped");
+    RECORDS: Picking = Property::new("decant.records", Picking, "A regular expression; data records without it are skipped, and ^(?!Total) skips those with a start");
     END: Expression = Property::new("decant.end", Expression, "A regular expression; the first record with it ends the table, and ^$ is an empty row");
     RANGE: Text = Property::new("decant.range", Text, "The part of a sheet to read: B4:H203, B4:H, or a defined name or table")
         .only(SEPARATED);

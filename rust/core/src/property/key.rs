@@ -169,6 +169,37 @@ impl Kind for List {
     }
 }
 
+/// A regular expression that picks records. Expressions cannot look ahead, but one that is all `^(?!...)` picks the
+/// records that do not start with what it holds.
+pub struct Picking;
+
+#[derive(Clone)]
+pub struct RecordFilter {
+    expression: Regex,
+    is_negated: bool,
+}
+
+impl RecordFilter {
+    pub fn takes(&self, record: &[u8]) -> bool {
+        self.expression.is_match(record) != self.is_negated
+    }
+}
+
+impl Kind for Picking {
+    type Value = RecordFilter;
+
+    fn read(&self, text: &str) -> Result<RecordFilter, String> {
+        let unwanted = text.strip_prefix("^(?!").and_then(|rest| rest.strip_suffix(')'));
+        // In `^(?!a)(b)`, the last bracket is not that of the first.
+        let unwanted =
+            unwanted.filter(|unwanted| Expression.read(unwanted).is_ok()).map(|unwanted| format!("^(?:{unwanted})"));
+        Ok(RecordFilter {
+            expression: Expression.read(unwanted.as_deref().unwrap_or(text))?,
+            is_negated: unwanted.is_some(),
+        })
+    }
+}
+
 /// A regular expression, which takes linear time whatever it is.
 pub struct Expression;
 

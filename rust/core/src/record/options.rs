@@ -5,11 +5,11 @@ use crate::charset::{Charset, UTF8_BOM};
 use crate::check::Promises;
 use crate::error::{Error, Result};
 use crate::host::Charsets;
-use crate::property::Properties;
 use crate::property::catalog::{
     CHARSET, CHARSET_CHECK, COMMENT, END, FOOTER_COUNT, HEADER_COUNT, MEMORY_LIMIT, RECORD_END, RECORD_LENGTH,
     RECORD_LIMIT, RECORDS, TRAILER,
 };
+use crate::property::{Properties, RecordFilter};
 use regex::bytes::Regex;
 use std::sync::Arc;
 
@@ -32,8 +32,8 @@ pub struct RecordOptions {
     pub record_end: Option<Vec<u8>>,
     lone_cr_is_data: bool,
     pub comment: Vec<u8>,
-    /// Only the data records in which this is found are rows.
-    pub records: Option<Regex>,
+    /// Only the data records that this takes are rows.
+    pub records: Option<RecordFilter>,
     /// The first record in which this is found, below a data record, ends the table.
     pub end: Option<Regex>,
     pub trailer: Option<Regex>,
@@ -88,7 +88,7 @@ impl RecordOptions {
 
     /// Whether `decant.records` lets a record with this text be a row.
     pub fn takes(&self, record: &[u8]) -> bool {
-        self.records.as_ref().is_none_or(|wanted| wanted.is_match(record.strip_prefix(UTF8_BOM).unwrap_or(record)))
+        self.records.as_ref().is_none_or(|wanted| wanted.takes(record.strip_prefix(UTF8_BOM).unwrap_or(record)))
     }
 
     /// Whether `decant.end` is found in a record with this text.

@@ -141,3 +141,11 @@ fn no_row_follows_the_end_of_a_dump() {
         &["line 2", "more text follows"],
     );
 }
+
+#[test]
+fn records_can_be_left_out_by_their_start() {
+    let read = |records| read("v STRING, n INT", &[("decant.records", records)], "v,n\nTotal,3\na,1\nb Total,2\n");
+    assert_rows(read("^(?!Total|a)"), &["b Total|2"]);
+    assert_rows(read("^(?!.*Total)"), &["a|1"]);
+    assert_fails(read("^(?!a)(b)"), &["decant.records", "look-around"]);
+}

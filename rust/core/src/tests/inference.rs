@@ -167,6 +167,8 @@ fn a_record_that_may_be_a_row_is_a_question() {
         "line 4",
         &[&ROWS],
     );
+    let unnamed = "Votes\n\nplace,for,against\nMill,120,300\nQuay,400,710\nNorth,520,1010\n\nPark,250,400\nGate,310,500\nSouth,560,900\n";
+    asks(unnamed, "line 6", &[&["Mill|120|300", "Quay|400|710", "Park|250|400", "Gate|310|500"]]);
     let subtotals = "area,shop,n\nN,Mill,1\nN,Quay,2\nSubtotal,,3\nS,Park,4\nS,Gate,5\nS,Dock,7\n";
     asks(subtotals, "line 4", &[&["N|Mill|1", "N|Quay|2", "S|Park|4", "S|Gate|5", "S|Dock|7"]]);
 }

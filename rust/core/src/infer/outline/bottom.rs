@@ -18,6 +18,8 @@ const MOST_NOTES: usize = 100;
 pub struct Bottom {
     /// The first of the held records that is below the table.
     pub end: usize,
+    /// The first that is in doubt, or else the same.
+    pub doubt: usize,
     /// The ways to leave out what follows, the best first.
     pub endings: Vec<Pairs>,
     pub question: Option<Question>,
@@ -73,27 +75,33 @@ impl BottomSearch<'_> {
         if notes != Some(below[0]) && !is_answered {
             let starts =
                 below.iter().copied().take_while(|&at| Some(at) != notes).filter(|&at| verdict(at) != Verdict::Row);
+            bottom.doubt = below[0];
             bottom.question = Some(self.ask(below[0], starts));
         }
         bottom
     }
 
     fn ending_at(&self, end: usize) -> Bottom {
-        Bottom { end, endings: if end < self.ceiling { self.endings(end) } else { Vec::new() }, question: None }
+        Bottom {
+            end,
+            doubt: end,
+            endings: if end < self.ceiling { self.endings(end) } else { Vec::new() },
+            question: None,
+        }
     }
 
     fn rows_above(&self, end: usize) -> Vec<&Held> {
         self.records[self.rows.start.min(end)..end].iter().filter(|record| record.may_be_row).collect()
     }
 
-    /// The first of the last rows from which on all could sum up the others.
+    /// The first of the last rows that could sum up the others.
     fn first_summary(&self) -> Option<usize> {
         let last_rows = (self.rows.start + 1..self.rows.end).rev().take(SUMMARY_SEARCH);
         let is_summary = |&at: &usize| self.records[at].may_be_row && self.is_summary(at);
         let gaps = || (self.rows.start + 1..self.rows.end).filter(|&at| self.records[at].is_after_gap);
         let is_set_apart = |&at: &usize| gaps().eq([at]) && 4 * (self.rows.end - at) < self.rows.len();
         let set_apart = last_rows.clone().find(is_set_apart);
-        last_rows.take_while(is_summary).last().into_iter().chain(set_apart).min()
+        last_rows.filter(is_summary).last().into_iter().chain(set_apart).min()
     }
 
     fn is_summary(&self, at: usize) -> bool {
@@ -232,7 +240,7 @@ impl BottomSearch<'_> {
     }
 
     fn ask(&self, first: usize, starts: impl Iterator<Item = usize>) -> Question {
-        const MOST_STARTS: usize = 3;
+        const MOST_STARTS: usize = 4;
         let mut question = Question::new(
             Topic::Bottom,
             format!("{} stands below the rows but may not be one", self.records[first].shown()),

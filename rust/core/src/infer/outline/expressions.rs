@@ -1,7 +1,10 @@
 //! Regular expressions that tell records apart. Each is tried on the held records before it is used.
 
 use super::held::Held;
+use crate::property::catalog::RECORDS;
+use crate::property::{Kind, RecordFilter};
 use regex::bytes::Regex;
+use std::collections::BTreeSet;
 
 const LONGEST_START: usize = 24;
 /// Whatever stands between fields, in any member.
@@ -28,12 +31,19 @@ pub fn start_of(record: &Held) -> String {
     )
 }
 
+/// The same with its figures, where the words do not tell it from a row.
+fn whole_start(record: &Held) -> String {
+    const LONGEST: usize = 60;
+    let text = String::from_utf8_lossy(&record.text);
+    let end = text.floor_char_boundary(LONGEST);
+    format!("^{}{}", regex::escape(&text[..end]), if end == text.len() { "$" } else { "" })
+}
+
 /// One that is found in the record and in none of the rows.
 pub fn end_at(record: &Held, rows: &[&Held]) -> Option<String> {
-    let whole = format!("^{}$", regex::escape(&String::from_utf8_lossy(&record.text[..record.text.len().min(200)])));
     let tells =
         |text: &String| Regex::new(text).is_ok_and(|found| found.is_match(&record.text) && !matches_any(&found, rows));
-    [start_of(record), whole].into_iter().find(tells)
+    [start_of(record), whole_start(record)].into_iter().find(tells)
 }
 
 /// One that is found in every row and in none of the others.
@@ -51,28 +61,26 @@ pub fn records_of_rows(rows: &[&Held], others: &[&Held]) -> Option<String> {
         format!(r#"[^,;\s|"]"?\s*{BETWEEN}+[\s"]*[^,;\s|"]"#),
     ];
     let tells = |text: &String| {
-        Regex::new(text)
-            .is_ok_and(|found| rows.iter().all(|row| found.is_match(&row.text)) && !matches_any(&found, others))
+        let takes = |filter: &RecordFilter, record: &&Held| filter.takes(&record.text);
+        RECORDS.kind.read(text).is_ok_and(|filter| {
+            rows.iter().all(|row| takes(&filter, row)) && !others.iter().any(|other| takes(&filter, other))
+        })
     };
-    by_type.chain(by_look).chain(without_start_of(others)).find(tells)
+    by_type.chain(by_look).chain(without(others)).find(tells)
 }
 
-/// What all but the records with one start have. Expressions cannot look ahead, so `^([^T]|T[^o])` stands for "not `To`".
-fn without_start_of(others: &[&Held]) -> Option<String> {
-    const LONGEST: usize = 8;
-    let first = others.first()?;
-    let is_shared = |&(at, byte): &(usize, &u8)| {
-        byte.is_ascii_graphic() && others.iter().all(|other| other.text.get(at) == Some(byte))
+/// What leaves these out by a word that they share, or else one by one.
+fn without(others: &[&Held]) -> Vec<String> {
+    const MOST_LISTED: usize = 60;
+    let has_word = |other: &&Held, word: &str| memchr::memmem::find(&other.text, word.as_bytes()).is_some();
+    let first = others.first().map(|first| String::from_utf8_lossy(&first.text)).unwrap_or_default();
+    let shared = first
+        .split(|character: char| !character.is_alphabetic())
+        .filter(|word| word.len() > 2 && others.iter().all(|other| has_word(other, word)));
+    let by_word = shared.take(3).map(|word| format!(r"^(?!.*\b{word}\b)"));
+    let listing = |start: fn(&Held) -> String| {
+        let starts = Vec::from_iter(others.iter().map(|other| start(other)[1..].to_owned()).collect::<BTreeSet<_>>());
+        (starts.len() <= MOST_LISTED).then(|| format!("^(?!{})", starts.join("|")))
     };
-    let start: Vec<_> = first
-        .text
-        .iter()
-        .enumerate()
-        .take(LONGEST)
-        .take_while(is_shared)
-        .map(|(_, &byte)| regex::escape(&char::from(byte).to_string()))
-        .collect();
-    let departures: Vec<_> =
-        (0..start.len()).map(|length| format!("{}[^{}]", start[..length].concat(), start[length])).collect();
-    (start.len() > 2).then(|| format!("^({})", departures.join("|")))
+    by_word.chain(listing(start_of)).chain(listing(whole_start)).collect()
 }

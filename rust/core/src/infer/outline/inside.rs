@@ -6,7 +6,7 @@ use super::profile::Profile;
 use super::totals;
 use crate::infer::finding::{Question, Topic, setting};
 use crate::property::catalog::{RAGGED, RECORDS};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// The records inside a table, told apart.
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub struct Inside<'a> {
 }
 
 impl<'a> Inside<'a> {
-    /// `header` are the records of which the reader drops copies. `is_report` says that the table has titles.
+    /// `header` are the records of which the reader drops copies. `is_report` says that the table is laid out for people.
     pub fn of(records: &'a [Held], header: &[Held], profile: &Profile, width: Option<usize>, is_report: bool) -> Self {
         let mut inside = Self { width, ..Self::default() };
         let is_copy = |record: &Held| header.iter().any(|own| own.has_same_values(record));
@@ -28,6 +28,11 @@ impl<'a> Inside<'a> {
         // What is common is data, however it looks.
         let are_words_rare =
             5 * candidates.iter().filter(|record| profile.is_like_header(record)).count() <= candidates.len().max(5);
+        let starts_with_heading = candidates.first().is_some_and(|first| is_alone(first, profile))
+            && candidates[1..].iter().rev().skip(1).any(|record| is_alone(record, profile));
+        let is_report = is_report || starts_with_heading;
+        let may_have_sums = is_report || candidates.iter().any(|record| record.is_after_gap);
+        let sums = if may_have_sums { totals::sums_among(&candidates) } else { BTreeSet::new() };
         for (at, &record) in candidates.iter().enumerate() {
             let list = if record.is_malformed {
                 &mut inside.rows
@@ -39,6 +44,8 @@ impl<'a> Inside<'a> {
                 }
             } else if is_heading(record, profile, is_report)
                 || are_words_rare && is_second_header(record, profile)
+                || sums.contains(&at)
+                || is_report && at == 0 && totals::has_word(record, &candidates)
                 || totals::is_subtotal(record, &candidates, profile)
             {
                 &mut inside.odd
@@ -114,10 +121,13 @@ fn is_in_place(record: &Held, next: Option<&&Held>, profile: &Profile, width: Op
     profile.agrees_with(record) && likeness.strays == 0 && has_proof && !is_first_half
 }
 
+fn is_alone(record: &Held, profile: &Profile) -> bool {
+    record.filled == 1 && record.figures() == 0 && profile.usual_filled > 1 && profile.has_figures()
+}
+
 /// `North,,` above a group of rows. Look-alike: `Brook,,`, a row without figures in a file that has nothing but rows.
 fn is_heading(record: &Held, profile: &Profile, is_report: bool) -> bool {
-    let is_alone = record.filled == 1 && record.figures() == 0 && profile.usual_filled > 1 && profile.has_figures();
-    record.is_rule() || is_alone && (is_report || record.is_after_gap || !profile.agrees_with(record))
+    record.is_rule() || is_alone(record, profile) && (is_report || record.is_after_gap || !profile.agrees_with(record))
 }
 
 /// Look-alike: `Aston,closed,closed`.

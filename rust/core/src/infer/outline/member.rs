@@ -110,7 +110,9 @@ impl Start {
 
         let header = top.header.as_ref().map_or(&records[..0], |header| &records[header.records.clone()]);
         let titles = &records[..top.header.as_ref().map_or(first, |header| *header.records.start())];
-        let inside_to = |end: usize| Inside::of(&records[first..end], header, profile, *width, !titles.is_empty());
+        let inside_to = |end: usize| {
+            Inside::of(&records[first..end], header, profile, *width, !titles.is_empty() || header.len() > 1)
+        };
         let is_ragged = given.leaves_open(&RAGGED.key)
             && (inside_to(rows.end).proves_ragged() || inside_to(ceiling).proves_ragged());
         let has_gaps = has_gaps || records[rows.clone()].iter().skip(1).any(|row| row.is_after_gap);
@@ -139,7 +141,7 @@ impl Start {
             findings.questions.extend(which_table);
         } else {
             // While the bottom is in doubt, what stands there is its question.
-            let asked_about = if bottom.question.is_some() { &inside_to(rows.end) } else { &inside };
+            let asked_about = if bottom.question.is_some() { &inside_to(bottom.doubt) } else { &inside };
             let on_inside = asked_about
                 .question(is_ragged, given.has(&RECORDS.key))
                 .filter(|_| given.table.on_error == OnError::Fail);
@@ -170,8 +172,9 @@ impl Start {
             [(!has_start).then_some(above), (!has_end || second_header.is_some()).then_some(own_end..ceiling)];
         let runs = elsewhere.into_iter().flatten().flat_map(|within| runs::runs(records, within, has_any_width));
         let could_be_own = |run: &Run| {
-            run.header.is_none()
-                && run.records.start >= own_end
+            run.header.is_none_or(|header| {
+                self.profile.compare(&records[header]).matches > self.profile.compare(&records[header]).years
+            }) && run.records.start >= own_end
                 && self.profile.agrees_with(&records[run.records.start])
         };
         let rivals: Vec<_> =

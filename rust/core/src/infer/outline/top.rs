@@ -4,7 +4,7 @@ use super::expressions::records_of_rows;
 use super::held::Held;
 use super::labels::{Header, MOST_HEADER_ROWS};
 use super::oddness::{self, FirstRecord};
-use super::profile::Profile;
+use super::profile::{Likeness, Profile};
 use crate::infer::finding::{Question, Topic, setting};
 use crate::infer::given::Given;
 use crate::infer::values::Kind;
@@ -118,11 +118,17 @@ impl TopSearch<'_> {
         let is_no_row = |&at: &usize| {
             let (record, likeness) = (&self.records[at], self.profile.compare(&self.records[at]));
             let is_over_figures = record.filled_values().all(|(field, _)| self.profile.holds_figures(field));
-            let is_unit_of_key = likeness.matches == 0
+            let is_unit_of_key = likeness.matches == likeness.years
                 && is_over_figures
                 && self.profile.key().is_some_and(|key| record.kind(key) == Kind::Blank);
             let is_out_of_place = !likeness.has_width && likeness.matches == 0 && self.profile.has_figures();
-            record.may_be_row && (!self.profile.agrees_with(record) || is_unit_of_key || is_out_of_place)
+            let names_the_rest = record.figures() == 0
+                && record.filled > 1
+                && self.profile.has_figures()
+                && header.labels.first().is_some_and(String::is_empty)
+                && record.kind(0) != Kind::Blank;
+            record.may_be_row
+                && (names_the_rest || !self.profile.agrees_with(record) || is_unit_of_key || is_out_of_place)
         };
         let named = *header.records.end();
         let last = (named + 1..self.rows.start).take_while(is_no_row).last().unwrap_or(named);
@@ -165,8 +171,8 @@ impl TopSearch<'_> {
         let labels: HashSet<_> =
             record.filled_values().filter(|(field, _)| is_over_figures(*field)).map(|(_, value)| &value.text).collect();
         let lacks_key = self.profile.key().is_some_and(|key| record.kind(key) == Kind::Blank || is_over_figures(key));
-        self.profile.compare(record).matches == 0
-            && (lacks_key || labels.len() > 1 || record.is_rule() || self.profile.is_prose(record))
+        let Likeness { matches, years, .. } = self.profile.compare(record);
+        matches == years && (lacks_key || labels.len() > 1 || record.is_rule() || self.profile.is_prose(record))
     }
 
     /// The first record that is about as full as the fullest. A title that is padded with separators is emptier.

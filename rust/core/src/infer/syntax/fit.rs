@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 const RECORDS_JUDGED: usize = 600;
 /// Of how many records, and how many fields in each, the values are looked at.
 const VALUES_JUDGED: usize = 24;
+/// Prose does not keep one number of words for so many lines.
+const LONG_STREAK: usize = 20;
 /// A wider record is no better a sign of a table.
 const TELLING_WIDTH: usize = 8;
 
@@ -20,6 +22,8 @@ pub struct Fit {
     /// The records that have that width and are well formed, and those from the first to the last of them.
     even: usize,
     span: usize,
+    /// The most of them in a row.
+    streak: usize,
     /// Those in that span which have the separator at all, and those anywhere.
     separated_in_span: usize,
     separated: usize,
@@ -61,6 +65,7 @@ impl Fit {
             records: all.len()
                 + if is_open { syntax.count_lines(&text.bytes[index.consumed..]).max(1) as usize } else { 0 },
             span: span.len(),
+            streak: span.split(|record| !is_even(record)).map(<[Record]>::len).max().unwrap_or(0),
             separated_in_span: span.iter().filter(|record| record.fields > 1).count(),
             separated: all.iter().filter(is_separated).count(),
             splits_first_record: all.first().is_some_and(|first| first.fields > 1),
@@ -97,7 +102,10 @@ impl Fit {
 
     /// What a separator must do that is common in values.
     pub fn is_beyond_chance(&self) -> bool {
-        self.makes_a_table() && self.even > 1 && 20 * self.even >= 19 * self.span && self.clean > 0.9
+        self.makes_a_table()
+            && self.even > 1
+            && (20 * self.even >= 19 * self.span || self.streak >= LONG_STREAK)
+            && self.clean > 0.9
     }
 
     pub fn is_all_even(&self) -> bool {

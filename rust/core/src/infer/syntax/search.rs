@@ -90,7 +90,11 @@ impl Search<'_> {
         memmem::find(self.text.bytes, &spaced)?;
         let is_as_good =
             |spaced: &Fit| spaced.makes_a_table() && spaced.width == fit.width && spaced.evenness() >= fit.evenness();
-        self.with_best_quoting(settings, &spaced).filter(is_as_good)
+        let spaced = self.with_best_quoting(settings, &spaced).filter(is_as_good)?;
+        // Trimming does not fail on a later record that lacks a space.
+        let trim = (!spaced.settings.contains(&setting(&TRIM.key, true))).then(|| setting(&TRIM.key, true));
+        let trimmed = self.fit(spaced.settings.iter().cloned().chain(trim).collect(), fit.syntax.separator());
+        Some(trimmed.filter(|trimmed| !self.given.has(&TRIM.key) && is_as_good(trimmed)).unwrap_or(spaced))
     }
 
     /// `None` if a table could not have these properties together.

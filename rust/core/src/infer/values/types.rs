@@ -169,7 +169,8 @@ fn remark_on(SampledColumn { name, facts, .. }: &SampledColumn, kind: &Type) -> 
     if kind.is_number() && !facts.numbers.has_other_than_dates {
         Some(format!("If these are dates, make it DATE and set {} to yyyyMMdd", COLUMN_FORMAT.key.name_for(name)))
     } else if !kind.is_text() {
-        (!facts.marks.is_empty()).then(|| format!("NULL stands for {}", listed(facts.marks.iter().map(shown))))
+        let marks: Vec<_> = facts.marks.iter().filter(|mark| !mark.trim().is_empty()).map(shown).collect();
+        (!marks.is_empty()).then(|| format!("NULL stands for {}", listed(marks.into_iter())))
     } else if facts.texts > 0 {
         (figures > facts.texts).then(|| format!("STRING because of {}", listed(facts.first_texts.iter().map(shown))))
     } else if facts.are_numbers() || facts.are_dates() {
