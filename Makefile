@@ -98,7 +98,7 @@ soak: $(JAR) $(call classpaths,hive3)
 
 bench: $(JAR) $(call classpaths,hive3 spark)
 	$(GRADLE) benchClasspath poiClasspath
-	cargo build --locked --release --package decant-core --example floor
+	cargo build --locked --release --package decant-core --examples
 	python integration/bench/bench.py $(BENCH)
 
 format: $(TOOLS)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import chart
 import duckdb
 import make_data
+from inference import inference
 from make_data import COLUMNS, NAMES, PACKAGINGS
 from other_formats import WIDTHS, made, write_fixed, write_workbook
 from queries import loads, queries, spark
@@ -186,7 +187,7 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts = ["read", "longs", "write", "formats", "queries", "loads", "spark", "shapes", "scaling"]
+    parts = ["read", "longs", "write", "formats", "queries", "loads", "spark", "shapes", "scaling", "inference"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--data", nargs="+", choices=PACKAGINGS, default=list(PACKAGINGS))
@@ -194,7 +195,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if "read" in arguments.parts:
         read(arguments.data, arguments.select)
-    for part in (longs, write, formats, queries, loads, spark, shapes, scaling):
+    for part in (longs, write, formats, queries, loads, spark, shapes, scaling, inference):
         if part.__name__ in arguments.parts:
             part()
 

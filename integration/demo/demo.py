@@ -15,6 +15,7 @@ STORAGES = {
     "decant": "STORED BY 'io.decant.hive.Decant'",
 }
 FIXED = "TBLPROPERTIES ('decant.format'='fixed', 'decant.fields'='5,8')"
+FOOTNOTES = "Source: our own count,\n(1) Revised in March,\n"
 # name: (the text of each row's note, the charset, the command that packs rows.csv)
 DELIVERIES = {
     "plain": ("zyx°°°", "utf-8", "true"),
@@ -37,13 +38,15 @@ def deliver(home: Path) -> None:
         subprocess.run(command.split(), cwd=folder, check=True)
         for file in folder.iterdir():
             shutil.copy(file, home / "together" / f"{name}-{file.name}")
-    for name in ("workbook", "fixed_width"):
+    for name in ("workbook", "fixed_width", "report"):
         (home / name).mkdir()
     with xlsxwriter.Workbook(home / "workbook/rows.xlsx") as book:
         sheet = book.add_worksheet()
         for row in range(ROWS):
             sheet.write_row(row, 0, [row + 1, "zyx°°°"])
     shutil.copy(home / "workbook/rows.xlsx", home / "together")
+    rows = "".join(f"{row + 1},zyx°°°\n" for row in range(ROWS))
+    (home / "report/rows.csv").write_text(f"Our notes,\n,\nId,Note\n(number),(text)\n{rows},\n{FOOTNOTES}", "utf-8")
     (home / "fixed_width/rows.txt").write_text("".join(f"{row + 1:5}zyx°°°  \n" for row in range(ROWS)), "utf-8")
 
 
@@ -55,11 +58,13 @@ def main() -> None:
     shutil.rmtree(ROOT / "build/demo", ignore_errors=True)
     home = (arguments.folder or ROOT / "build/demo").resolve()
     deliver(home)
-    names, script = [*DELIVERIES, "workbook", "together", "fixed_width"], ["ADD JAR ${hivevar:jar}"]
+    names, script = [*DELIVERIES, "workbook", "together", "fixed_width", "report"], ["ADD JAR ${hivevar:jar}"]
     for name in names:
         for reader, storage in STORAGES.items():
+            # Decant finds a report's table by itself.
+            columns = "" if (reader, name) == ("decant", "report") else "(id INT, note STRING)"
             script += [
-                f"CREATE EXTERNAL TABLE {reader}_{name} (id INT, note STRING) {storage} "
+                f"CREATE EXTERNAL TABLE {reader}_{name} {columns} {storage} "
                 f"LOCATION 'file://{home / name}' {FIXED if name == 'fixed_width' else ''}",
                 f"SELECT count(*), count(if({IS_RIGHT}, 1, NULL)) FROM {reader}_{name}",
             ]

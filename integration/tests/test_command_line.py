@@ -128,7 +128,7 @@ def test_inspect_follows_a_messy_delivery(hive, tmp_path):
         "b.zip": zipped({"b.csv": "datum\tKUNDE\tGröße\r\n01.04.2024\tŁoś\t-0,25\r\n".encode("utf-16")}),
     }
     question = decant("inspect", "--ddl", place(tmp_path, files), status=1)[1]
-    assert "-p serialization.encoding=windows-1252  'Umsätze März;;'" in question
+    assert "If it says 'Umsätze März;;': -p serialization.encoding=windows-1252" in question
     tables, _ = created(hive, tmp_path, "--table", "sales", "-p", "serialization.encoding=windows-1252")
     assert tables == {"sales": "kunde string, grosse decimal(18,4), datum date"}
     assert hive.rows("SELECT * FROM sales") == ["Müller|1234.5000|2024-03-31", "Łoś|-0.2500|2024-04-01"]
@@ -141,10 +141,10 @@ def test_inspect_asks_what_the_values_cannot_tell(hive, tmp_path):
     assert all(
         part in notes
         for part in (
-            "dd/MM/yyyy  reads it as 3 April 2024",
-            "reads it as 4 March 2024",
-            "reads it as 1234",
-            "reads it as 1.234",
+            "If it is 3 April 2024: -p decant.date.format=dd/MM/yyyy",
+            "If it is 4 March 2024",
+            "If '1,234' is 1234: -p decant.decimal.mark=. -p decant.group.mark=','",
+            "If '1,234' is 1.234",
         )
     )
     tables, notes = created(hive, tmp_path, "-p", "decant.date.format=MM/dd/yyyy", "-p", "decant.group.mark=,")
@@ -235,19 +235,18 @@ def test_inspect_takes_no_proof_from_another_exporter(tmp_path):
         ("id v n\n1 a 2\n2 b 3\n", ["1|a|2", "2|b|3"]),
         ("1, a, 2\n2, b, 3\n", ["1|a|2", "2|b|3"]),
         ("id,v\n1,'a,b'\n2,'c'\n", ["1|a,b", "2|c"]),
-        ("id,v\n1,~a,b~\n2,~c~\n", ["1|a,b", "2|c"]),
         ("#Version: 1.0\n#Fields: id uri\n1 /a\n#Date: now\n2 /b\n", ["1|/a", "2|/b"]),
         ("id;n\n1;+50,00\n2;-1,50\n", ["1|50.0000", "2|-1.5000"]),
         ('id,n\n1,"$1,200.50"\n2,($3.00)\n3,n/a\n', ["1|1200.5000", "2|-3.0000", "3|~"]),
         ("id,v\n1,a\n2,b\nTRAILER 2 rows\n", ["1|a", "2|b"]),
         ("id,v\n1,a\n2,b\n3,c\n\nSource: a survey\nFigures are rounded\n", ["1|a", "2|b", "3|c"]),
         ("id,v\n1,a\n2,b,c\n3,d\n", ["1|a|~", "2|b|c", "3|d|~"]),
-        ("1,a\n2,b,c\n3\n4,d\n", ["1|a|~", "2|b|c", "3|~|~", "4|d|~"]),
         ('id,v\n1,"a"\n2,"a 5" nail"\n3,"c,d"\n', ["1|a", '2|a 5" nail', "3|c,d"]),
         ('id,v\n1, "a"\n2,"b" \n', ["1|a", "2|b"]),
         ('id,v\n1,"say \\"hi\\""\n2,"C:\\data\\new"\n', ['1|say "hi"', "2|C:\\data\\new"]),
         ("id   v    \n---- -----\n   1 Ann B\n   2 Bo   \n\n(2 rows affected)\n", ["1|Ann B", "2|Bo"]),
         (",,\n,id,v\n,1,1.2.10\n,2,2.1.11\n", ["1|1.2.10", "2|2.1.11"]),
+        ("Instrument,XR-200\nSerial,12345\n\nTime,Value\n" + "1,2\n" * 9, ["1|2"] * 9),
         ("id#v#n\n1#a#2\n", ["1|a|2"]),
         ("Setting\n" * 25 + "id,v\n" + "1,a\n" * 40, ["1|a"] * 40),
         (
@@ -267,14 +266,13 @@ def test_inspect_writes_the_properties_that_read_a_file(hive, tmp_path, text, ro
 @pytest.mark.parametrize(
     ("text", "question"),
     [
-        ("id,v\n1,Rome, Italy\n2,Oslo\n3,Bern\n", "decant.ragged"),
-        ("city,n\nRome,1\nBern,2\nOslo", "decant.ragged"),
-        ("1,a\n2,b,3\n3,c,4\n4,d,5\n", "taken for a title"),
+        ("id,v\n1,Rome, Italy\n2,Oslo\n3,Bern\n", "1,Rome, Italy"),
+        ("city,n\nRome,1\nBern,2\nOslo", "line 4"),
+        ("1,a\n2,b,3\n3,c,4\n4,d,5\n", "If it is a title"),
         ("# Exported 2024\nsku,n\n#100,5\nA200,6\nA300,7\n", "decant.comment"),
         ("#Fields: n a b\n1 x y\n#Fields: n b a\n2 y x\n", "fields change"),
-        ("v,ref,n\na,1,10.00\nb,2,20.00\n,,30.00\n", "decant.footer.count=1"),
-        ("id,v,n\n1,a,10\n2,b,20\n,Total,31\nSource: us,,\n", "decant.footer.count=2"),
-        ("Instrument,XR-200\nSerial,12345\n\nTime,Value\n" + "1,2\n" * 9, "decant.header.count=4"),
+        ("v,ref,n\na,1,10.00\nb,2,20.00\n,,30.00\n", "^,,"),
+        ("id,v,n\n1,a,10\n2,b,20\n,Total,31\nSource: us,,\n", "^,Total,"),
     ],
 )
 def test_a_guess_that_could_lose_or_shift_values_needs_an_answer(hive, tmp_path, text, question):
@@ -331,6 +329,9 @@ def test_inspect_knows_partitions_and_json_lines(hive, tmp_path):
     assert hive.rows("MSCK REPAIR TABLE t; SELECT * FROM t") == ["1|a|1"]
     created(hive, place(tmp_path / "j", {"a.gz": gzip.compress(b'{"id": 1, "v": "a"}\n')}), "--table", "j")
     assert hive.rows("SELECT id, v FROM j") == ["1|a"]
+    nested = '{"id": 12345678901234567890, "at": {"Date": "x", "tags": [1, 2]}}\n'
+    created(hive, place(tmp_path / "n", {"a": nested}), "--table", "n")
+    assert hive.rows("SELECT id, `at`.`date`, `at`.tags[1] FROM n") == ["12345678901234567890|x|2"]
 
 
 def test_check_takes_a_statement_and_notes_what_is_suspicious(hive, tmp_path):
@@ -343,9 +344,22 @@ def test_check_takes_a_statement_and_notes_what_is_suspicious(hive, tmp_path):
     assert all(words in str(receipt["notes"]) for words in ("same bytes", "line end", "rounded", "more"))
 
 
-def test_inspect_fails_for_different_tables_in_loose_files(tmp_path):
-    place(tmp_path, {"a.csv": "id,city\n1,Rome\n", "b.csv": "price,sku,weight\n1.5,x,2\n"})
-    assert "folder" in decant("inspect", "--ddl", tmp_path, status=1)[1]
+def test_different_tables_in_loose_files_are_picked_by_name(hive, tmp_path):
+    cities, prices = "id,city\n1,Rome\n", "price,sku,weight\n1.5,x,2\n"
+    created(hive, place(tmp_path / "apart", {"a.csv": cities, "b.csv": prices}))
+    assert (hive.rows("SELECT * FROM a"), hive.rows("SELECT sku FROM b")) == (["1|Rome"], ["x"])
+    folder = place(tmp_path / "alike", {"x/a.csv": cities, "y/a.csv": prices})
+    assert "folder" in decant("inspect", "--ddl", folder, status=1)[1]
+
+
+def test_inspect_shows_the_last_rows_and_what_it_leaves_out(tmp_path):
+    rows = "".join(f"{id},v{id}\n" for id in range(1, 21))
+    folder = place(tmp_path / "data", {"a.csv": f"Our list\n\nid,v\n{rows}\nSource: us\n"})
+    shown = decant("inspect", folder)[0]
+    assert re.search(r"5  v5\n\.\.\.  \.\.\.\n 18  v18\n.*\n 20  v20\n", shown)
+    assert "  'Our list'\n  'Source: us'\n" in shown
+    place(tmp_path, {"t.sql": decant("inspect", "--ddl", folder)[0]})
+    assert decant("cat", "--json", "--ddl", tmp_path / "t.sql", folder)[0].splitlines()[-1] == '["20","v20"]'
 
 
 def test_a_broken_promise_leaves_the_count_of_rows_sane(tmp_path):

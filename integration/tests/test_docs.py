@@ -50,6 +50,23 @@ def test_the_reports_page(hive, tmp_path):
     }
 
 
+def test_the_page_on_the_one_statement(hive, tmp_path):
+    page = (ROOT / "docs/finding.md").read_text()
+    files, rows, questions = (
+        dict(re.findall(rf"```{kind} (\S+)\n(.*?)```", page, re.DOTALL)) for kind in ("text", "rows", "question")
+    )
+    landing = place(tmp_path / "landing", files)
+    in_new_database(hive)
+    for table, question in questions.items():
+        error = hive.error(f"CREATE EXTERNAL TABLE t STORED BY 'io.decant.hive.Decant' LOCATION '{landing / table}'")
+        assert " ".join(question.split()) in error.replace(f"file:{tmp_path}", "")
+    hive(sql_of("docs/finding.md", tmp_path))
+    assert len(rows) == 5 and len(questions) == 2
+    assert {table: hive.rows(f"SELECT * FROM {table}") for table in rows} == {
+        table: text.splitlines() for table, text in rows.items()
+    }
+
+
 def test_the_smoke_test_for_hdinsight(installed, tmp_path):
     hive, (*statements, drop, _) = in_new_database(installed), sql_of("docs/hdinsight.md", tmp_path).split(";")
     assert hive(";".join(statements)) == [("3", "Rome, Italy", "2")]

@@ -90,7 +90,7 @@ def test_properties_are_stored_and_printed_in_ascii(added, tmp_path):
     added(decant("inspect", "--ddl", "--table", printed, tmp_path)[0])
     for name in (table, printed):
         assert str(added(f"SHOW TBLPROPERTIES {name}")).isascii()
-        assert added.rows(f"SELECT * FROM {name}") == ["2024-03-05|5"]
+        assert added.rows(f"SELECT * FROM {name}") == ["2024-03-05|5.00"]
 
 
 def test_a_partitions_properties_win_under_any_name(any_path, tmp_path):

@@ -127,3 +127,17 @@ def test_a_blank_name_leaves_the_other_columns_to_their_names(added, tmp_path):
     added(sql)
     place(tmp_path, {"feb.csv": "credit,debit,,note\n500,0,USD,b\n"})
     assert added.rows(f"SELECT debit, credit, c3 FROM {table}") == ["0|500|USD", "5|0|EUR"]
+
+
+def test_what_steers_is_not_stored_and_a_column_says_why_it_is_text(added, tmp_path):
+    folder = place(tmp_path, {"a.csv": "2024,id,lot\n1,7,10\n2,8,n/k\n3,9,12\n"})
+    steering = "TBLPROPERTIES ('decant.column.id.type'='STRING', 'decant.sample.bytes'='1000', 'owner.team'='ops')"
+    table, sql = create(folder, properties=steering)
+    assert [tuple(text or "" for text in row) for row in added(f"{sql}; DESCRIBE {table}")] == [
+        ("c_2024", "int", "Headed [2024]"),
+        ("id", "string", ""),
+        ("lot", "string", "STRING because of [n/k]"),
+    ]
+    stored = {key for key, *_ in added(f"SHOW TBLPROPERTIES {table}")}
+    assert "owner.team" in stored and not stored & {"decant.column.id.type", "decant.sample.bytes"}
+    assert "only steers" in added.error(create(folder, "(id INT)", steering)[1])

@@ -49,8 +49,7 @@ fn name_of(path: &str) -> String {
 /// A column's `COMMENT` as a metastore can hold it.
 pub fn comment(remark: &str) -> String {
     const LONGEST: usize = 250;
-    // A single quote would have to be spelt as a number.
-    let mut ascii = in_ascii(&remark.replace('\'', "\""));
+    let mut ascii = in_ascii(remark);
     ascii.truncate(LONGEST);
     ascii
 }

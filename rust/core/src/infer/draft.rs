@@ -1,12 +1,12 @@
 //! Writes the columns and the properties of a group's table.
 
-use super::finding::{Findings, setting, value_in};
+use super::finding::{Findings, in_brackets, setting, value_in};
 use super::given::Given;
 use super::group::{Group, spellings_of};
 use super::identifiers::column_names;
 use super::survey::HeaderPlace;
 use super::values::{Circumstances, SampledColumn, Typed, choose_types};
-use crate::error::{Result, shown};
+use crate::error::Result;
 use crate::format::header::loosely;
 use crate::property::catalog::{ABOVE, COLUMN_HEADER, END, HEADER, HEADER_COUNT, HEADER_ROWS, RECORDS, SEPARATOR};
 use crate::property::{Pairs, verbatim};
@@ -24,12 +24,12 @@ pub enum Typing {
 /// How the reader is to find the columns. The earlier ways notice more of what can change in a later delivery.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Way {
-    ByName,
+    Names,
     /// A count covers the titles, which the reader would not drop by itself.
-    ByNameBelowTitles,
+    NamesBelowTitles,
     /// Too few fields have names. Those that do must stand in their places.
-    ByPlaceOfNames,
-    ByPosition,
+    NamesInPlace,
+    Position,
 }
 
 pub struct Draft<'a> {
@@ -125,10 +125,10 @@ impl<'a> Draft<'a> {
         let has_titles =
             self.group.members.iter().any(|member| member.titles > 0) && !self.given.has(&HEADER_COUNT.key);
         let ways = [
-            (has_names && !(needs_count && has_titles), Way::ByName),
-            (has_names && has_titles, Way::ByNameBelowTitles),
-            (has_names && has_one_place, Way::ByPlaceOfNames),
-            (!has_names || has_one_place && !self.given.has(&HEADER.key), Way::ByPosition),
+            (has_names && !(needs_count && has_titles), Way::Names),
+            (has_names && has_titles, Way::NamesBelowTitles),
+            (has_names && has_one_place, Way::NamesInPlace),
+            (!has_names || has_one_place && !self.given.has(&HEADER.key), Way::Position),
         ];
         ways.into_iter().filter(|(is_open, _)| *is_open).map(|(_, way)| way).collect()
     }
@@ -139,15 +139,15 @@ impl<'a> Draft<'a> {
         let to_the_rows =
             members.clone().map(|member| member.header.map_or(member.titles, |header| header.count)).min().unwrap_or(0);
         match way {
-            Way::ByName | Way::ByNameBelowTitles if self.headers().any(|header| header.needs_count) => to_the_rows,
-            Way::ByName => 0,
-            Way::ByNameBelowTitles => members.map(|member| member.titles).max().unwrap_or(0).min(to_the_rows),
-            Way::ByPlaceOfNames | Way::ByPosition => to_the_rows,
+            Way::Names | Way::NamesBelowTitles if self.headers().any(|header| header.needs_count) => to_the_rows,
+            Way::Names => 0,
+            Way::NamesBelowTitles => members.map(|member| member.titles).max().unwrap_or(0).min(to_the_rows),
+            Way::NamesInPlace | Way::Position => to_the_rows,
         }
     }
 
     pub fn table(&self, way: Way) -> Result<Drafted> {
-        let is_by_name = matches!(way, Way::ByName | Way::ByNameBelowTitles);
+        let is_by_name = matches!(way, Way::Names | Way::NamesBelowTitles);
         // Repeated names are paired by counting, and then the void fields count too.
         let has_repeats = self.fields.iter().any(|field| field.is_repeat);
         let used = self.fields.iter().rposition(|field| !field.is_void).map_or(1, |last| last + 1);
@@ -160,10 +160,10 @@ impl<'a> Draft<'a> {
         let (mut columns, mut remarks) = (Vec::new(), Vec::new());
         for (number, field) in fields {
             let label = &self.group.labels[number];
-            if field.needs_header && way != Way::ByPosition {
+            if field.needs_header && way != Way::Position {
                 found.push((COLUMN_HEADER.key.name_for(&field.name), verbatim(label)));
             }
-            let headed = (field.needs_header || field.is_repeat).then(|| format!("Headed {}", shown(label)));
+            let headed = (field.needs_header || field.is_repeat).then(|| format!("Headed {}", in_brackets(label)));
             remarks.push(
                 headed.into_iter().chain(field.typed.remark.clone()).reduce(|one, other| format!("{one}. {other}")),
             );
@@ -184,10 +184,10 @@ impl<'a> Draft<'a> {
         let first = &self.group.members[0];
         let is_in_archive = self.group.members.iter().any(|member| member.member.path.is_some());
         let mode = match way {
-            Way::ByPosition => (!first.is_fixed).then_some("position"),
+            Way::Position => (!first.is_fixed).then_some("position"),
             _ => (self.group.narrow_member.is_some() && is_in_archive).then_some("optional"),
         };
-        let rows = first.header.map(|header| header.rows).filter(|&rows| rows > 1 && way != Way::ByPosition);
+        let rows = first.header.map(|header| header.rows).filter(|&rows| rows > 1 && way != Way::Position);
         let count = Some(self.count(way)).filter(|&count| count > 0);
         let mode = mode.map(|mode| setting(&HEADER.key, mode));
         [mode, rows.map(|rows| setting(&HEADER_ROWS.key, rows)), count.map(|count| setting(&HEADER_COUNT.key, count))]

@@ -1,6 +1,7 @@
 //! What inference finds: settings that the sample proves, and questions that it leaves open. There is no third kind.
 
-use crate::property::{Key, Pairs};
+use crate::error::shown;
+use crate::property::{Key, Pairs, verbatim};
 use crate::sql;
 use crate::wrapping::Member;
 
@@ -55,9 +56,15 @@ pub fn value_in<'a>(settings: &'a Pairs, key: &Key) -> Option<&'a str> {
     settings.iter().find(|(spelt, _)| key.names().any(|name| name == spelt)).map(|(_, value)| value.as_str())
 }
 
+/// A value for a column's `COMMENT`, where Hive would spell out each quote.
+pub fn in_brackets(text: &String) -> String {
+    let quoted = shown(text);
+    format!("[{}]", &quoted[1..quoted.len() - 1])
+}
+
 /// The text of a property that lists these items.
 pub fn list_of<'a>(items: impl IntoIterator<Item = &'a String>) -> String {
-    let spelt = |item: &String| sql::in_ascii(&crate::property::verbatim(item)).replace(',', "\\,");
+    let spelt = |item: &String| sql::in_ascii(&verbatim(item)).replace(',', "\\,");
     items.into_iter().map(spelt).collect::<Vec<_>>().join(",")
 }
 

@@ -52,6 +52,8 @@ struct FoldedColumn {
     facts: Facts,
     readings: Readings,
     known_shapes: HashSet<u64>,
+    /// Flags and ratings have little else, and then even a lookup takes too long.
+    knows_one_digit: bool,
     is_surely_text: bool,
 }
 
@@ -181,6 +183,7 @@ impl<'c> Folding<'c> {
                 facts: Facts::default(),
                 readings,
                 known_shapes: HashSet::new(),
+                knows_one_digit: false,
                 is_surely_text: false,
             });
         }
@@ -278,6 +281,7 @@ impl<'c> Folding<'c> {
             let is_word_among_figures = row.kind(field) == Kind::Text && column.facts.has_figures();
             if is_covered && !is_word_among_figures && column.known_shapes.len() < most_shapes {
                 column.known_shapes.insert(shape_of(raw));
+                column.knows_one_digit |= matches!(raw, [b'1'..=b'9']);
             }
             column.is_surely_text = column.facts.is_surely_text(&column.readings);
         }
@@ -295,6 +299,11 @@ impl FoldedColumn {
             self.facts.has_dates(&self.readings)
                 && self.facts.cover_the_date(&cutter.notation.text_of(raw), &self.readings)
         };
-        self.is_surely_text || raw.is_empty() || is_known_date() || self.known_shapes.contains(&shape_of(raw))
+        let is_known_digit = matches!(raw, [b'1'..=b'9']) && self.knows_one_digit;
+        self.is_surely_text
+            || raw.is_empty()
+            || is_known_digit
+            || is_known_date()
+            || self.known_shapes.contains(&shape_of(raw))
     }
 }

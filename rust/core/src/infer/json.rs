@@ -52,10 +52,10 @@ impl JsonKeys {
                 return Ok(false);
             }
             let mut root = std::mem::take(&mut self.root);
-            objects
-                .flatten()
-                .inspect(|_| count += 1)
-                .for_each(|object| self.add(&mut root, &Json::Object(object), &readings, 0));
+            for object in objects.flatten() {
+                count += 1;
+                self.add(&mut root, &Json::Object(object), &readings, 0);
+            }
             self.root = root;
             let is_stuck = text.bytes.len() - whole_lines > given.table.options.max_record;
             if text.reaches_end || is_stuck || count >= LINES_JUDGED || records.visit.has_had_its_share() {

@@ -118,7 +118,7 @@ impl Proposal {
 
 /// Those without which the table could lose values or rows without a word.
 fn needed_promises(given: &Given, group: &Group, way: Way, typing: Typing) -> Vec<Promise> {
-    let is_by_name = matches!(way, Way::ByName | Way::ByNameBelowTitles);
+    let is_by_name = matches!(way, Way::Names | Way::NamesBelowTitles);
     let needed = [
         (is_by_name && group.narrow_member.is_none(), Promise::Header),
         (!group.members[0].is_fixed, Promise::AllFields),

@@ -180,7 +180,7 @@ pub struct Block<'a> {
 
 impl<'a> Block<'a> {
     /// A field as it stands in the text, quotes and all.
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, record: Record, field: usize) -> &'a [u8] {
         match &self.text[self.index.field(record, field)] {
             [b' ', rest @ ..] if self.index.is_spaced && field > 0 => rest,

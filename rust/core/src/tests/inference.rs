@@ -266,7 +266,7 @@ fn steering_is_not_stored_and_a_column_says_why_it_is_text() {
     let table =
         files.statement(&pairs(&[("decant.column.id.type", "string"), ("decant.sample.bytes", "1000")])).unwrap();
     assert_eq!(columns(&table), "grosse INT, id STRING, lot STRING");
-    assert_eq!(table.remarks, [Some("Headed 'Größe'".into()), None, Some("STRING because of 'n/k'".into())]);
+    assert_eq!(table.remarks, [Some("Headed [Größe]".into()), None, Some("STRING because of [n/k]".into())]);
     assert!(table.definition.own.iter().all(|(key, _)| !key.ends_with(".type") && !key.contains("sample")));
     for wrong in [("decant.column.idd.type", "INT"), ("decant.column.id.type", "word")] {
         assert!(files.statement(&pairs(&[wrong])).err().unwrap().to_string().contains(wrong.0));

@@ -128,7 +128,7 @@ impl Cursor<'_> {
                 let year = self.number(4, 4)?;
                 let mark = self.take(b"-/. ")?;
                 let month =
-                    if mark == b' ' { self.month_name() } else { self.month_name().or_else(|| self.number(1, 2)) }?;
+                    if mark == b' ' { self.month_name() } else { self.number(1, 2).or_else(|| self.month_name()) }?;
                 self.take(&[mark])?;
                 [year, month, self.number(1, 2)?]
             }

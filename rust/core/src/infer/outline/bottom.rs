@@ -101,7 +101,7 @@ impl BottomSearch<'_> {
         let gaps = || (self.rows.start + 1..self.rows.end).filter(|&at| self.records[at].is_after_gap);
         let is_set_apart = |&at: &usize| gaps().eq([at]) && 4 * (self.rows.end - at) < self.rows.len();
         let set_apart = last_rows.clone().find(is_set_apart);
-        last_rows.filter(is_summary).last().into_iter().chain(set_apart).min()
+        last_rows.filter(is_summary).min().into_iter().chain(set_apart).min()
     }
 
     fn is_summary(&self, at: usize) -> bool {

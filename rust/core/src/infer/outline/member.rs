@@ -71,8 +71,11 @@ impl Start {
 
         let header_width =
             top.header.as_ref().and_then(|header| records[header.records.clone()].iter().map(|row| row.width).next());
-        let lacks_first_name =
-            header_width.is_some_and(|width| profile.width == Some(width + 1) && profile.columns.len() > width);
+        let is_one_short = |width: usize| {
+            let has_row_as_wide = records[top.first..].iter().any(|row| row.width == width && row.filled > 1);
+            profile.width == Some(width + 1) && profile.columns.len() > width && !has_row_as_wide
+        };
+        let lacks_first_name = header_width.is_some_and(is_one_short);
         let width = profile.width.map(|of_rows| header_width.filter(|_| !lacks_first_name).unwrap_or(of_rows));
         Some(Self { top, profile, width, lacks_first_name, core: core.records, weight: core.weight, is_sheet })
     }

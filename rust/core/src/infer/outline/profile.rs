@@ -21,8 +21,8 @@ pub struct ColumnProfile {
     pub filled: usize,
     years: usize,
     pub longest: usize,
-    /// The first few that differ.
-    texts: Vec<Box<str>>,
+    /// The hashes of the first few that differ.
+    texts: Vec<u64>,
 }
 
 /// How a record's values compare with the columns of figures.
@@ -76,7 +76,7 @@ impl Profile {
             Likeness { has_width: self.width.is_none_or(|width| width == record.width), ..Likeness::default() };
         for (value, column) in record.values.iter().zip(&self.columns) {
             match (column.kind, value.kind) {
-                (None, Kind::Text) => likeness.recurring += usize::from(column.texts.contains(&value.text)),
+                (None, Kind::Text) => likeness.recurring += usize::from(column.texts.contains(&value.hash)),
                 (None, _) => {}
                 (_, own) if own.is_neutral() => {}
                 (Some(usual), own) if usual == own => {
@@ -167,8 +167,8 @@ impl ColumnProfile {
             column.filled += 1;
             column.years += usize::from(value.is_year());
             column.longest = column.longest.max(value.text.len());
-            if value.kind == Kind::Text && column.texts.len() < TEXTS_KEPT && !column.texts.contains(&value.text) {
-                column.texts.push(value.text.clone());
+            if value.kind == Kind::Text && column.texts.len() < TEXTS_KEPT && !column.texts.contains(&value.hash) {
+                column.texts.push(value.hash);
             }
             marks += usize::from(value.kind.is_neutral());
             FIGURES.iter().zip(&mut counts).for_each(|(kind, count)| *count += usize::from(value.kind == *kind));

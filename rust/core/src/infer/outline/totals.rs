@@ -4,10 +4,12 @@ use super::held::Held;
 use super::profile::{ColumnProfile, Profile};
 use crate::infer::values::Kind;
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 const DECIMAL_MARKS: [char; 2] = ['.', ','];
 const FIELDS_SUMMED: usize = 12;
-const WORDS: &str = "total totals totale totali totaal totalt totales subtotal sum summe summa suma soma gesamt \
+static WORDS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| SUMMING_WORDS.split_whitespace().collect());
+const SUMMING_WORDS: &str = "total totals totale totali totaal totalt totales subtotal sum summe summa suma soma gesamt \
     gesamtsumme insgesamt zusammen razem celkem yhteensä ensemble итого всего 合计 合計 总计 總計 計 합계 average mean median overall \
     durchschnitt mittelwert moyenne saldo endsaldo schlusssaldo kontostand solde balance trailer eof";
 
@@ -18,8 +20,7 @@ pub fn has_word(record: &Held, rows: &[&Held]) -> bool {
         let lower = text.to_lowercase();
         let words: Vec<_> =
             lower.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-        words.len() <= MOST_WORDS
-            && words.iter().take(2).any(|word| WORDS.split_whitespace().any(|known| known == *word))
+        words.len() <= MOST_WORDS && words.iter().take(2).any(|word| WORDS.contains(word))
     };
     let Some((field, first_text)) = record.filled_values().find(|(_, value)| value.kind == Kind::Text) else {
         return false;

@@ -155,7 +155,12 @@ impl Cutter {
     #[inline]
     pub fn cut<'t>(&self, block: Block<'t>, record: Record, fields: &mut Vec<&'t [u8]>) {
         fields.clear();
-        let Some(fixed) = &self.fixed else { return fields.extend(block.fields(record)) };
+        let Some(fixed) = &self.fixed else {
+            return fields.extend((0..record.fields as usize).map(
+                #[inline(always)]
+                |field| block.field(record, field),
+            ));
+        };
         let (text, mut mark, mut reached) = (block.text_of(record), Mark::default(), 0);
         for Range { start, end } in fixed.fields.iter().map(|field| field.units.clone()) {
             let first = fixed.ruler.advance(text, if start < reached { Mark::default() } else { mark }, start);

@@ -19,7 +19,7 @@ pub struct MarkSearch<'a> {
 
 impl<'a> MarkSearch<'a> {
     /// The number of the proven marks among the open ones.
-    pub fn settle(&self) -> Result<usize, Question> {
+    pub fn settle(&self) -> Result<usize, Box<Question>> {
         let possible = self.possible(self.columns.iter().map(|column| &column.facts.numbers));
         let Some(&first) = possible.first() else { return self.settle_conflict() };
         if self.marked().next().is_none() || self.open.len() == 1 {
@@ -75,7 +75,7 @@ impl<'a> MarkSearch<'a> {
     }
 
     /// No marks read every column, so some must stay text.
-    fn settle_conflict(&self) -> Result<usize, Question> {
+    fn settle_conflict(&self) -> Result<usize, Box<Question>> {
         let read_by = |marks: usize| -> Vec<_> {
             self.marked()
                 .map(|column| column.facts.numbers.contradicted >> marks & 1 == 0 && !self.may_be_lists(column, marks))
@@ -96,7 +96,7 @@ impl<'a> MarkSearch<'a> {
         }
     }
 
-    fn ask(&self, doubt: &str, choices: &[usize]) -> Question {
+    fn ask(&self, doubt: &str, choices: &[usize]) -> Box<Question> {
         let example_for = |marks: usize| {
             let mut readable = self.marked().filter(|column| column.facts.numbers.contradicted >> marks & 1 == 0);
             readable.next().map(|column| (column, column.facts.numbers.example.clone().unwrap_or_default()))
@@ -109,7 +109,7 @@ impl<'a> MarkSearch<'a> {
             let meaning = number::float(example.as_bytes(), marks, FloatSize::Double).unwrap_or_default();
             question = question.offer(format!("{} is {meaning}", shown(&example)), settings_for(marks));
         }
-        or_text(question, self.marked())
+        or_text(question, self.marked()).into()
     }
 }
 

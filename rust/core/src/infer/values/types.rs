@@ -8,7 +8,7 @@ use super::orders::{ask_for_order, open_spellings};
 use super::readings::open_marks;
 use super::sampled::{SampledColumn, or_text};
 use crate::error::{Result, listed, shown};
-use crate::infer::finding::{Findings, Question, Topic};
+use crate::infer::finding::{Findings, Question, Topic, in_brackets};
 use crate::infer::given::Given;
 use crate::property::catalog::{COLUMN_FORMAT, COLUMN_TYPE, CURRENCY, DECIMAL_MARK, DIALECT, GROUP_MARK, TRIM};
 use crate::schema::Type;
@@ -71,7 +71,7 @@ impl<'a> Chooser<'a> {
         let marks = match (MarkSearch { open: &open, columns: numeric.clone(), separator }).settle() {
             Ok(marks) => marks,
             Err(question) => {
-                self.findings.questions.push(question);
+                self.findings.questions.push(*question);
                 numeric.retain(|column| column.facts.numbers.marked == 0);
                 0
             }
@@ -169,13 +169,14 @@ fn remark_on(SampledColumn { name, facts, .. }: &SampledColumn, kind: &Type) -> 
     if kind.is_number() && !facts.numbers.has_other_than_dates {
         Some(format!("If these are dates, make it DATE and set {} to yyyyMMdd", COLUMN_FORMAT.key.name_for(name)))
     } else if !kind.is_text() {
-        let marks: Vec<_> = facts.marks.iter().filter(|mark| !mark.trim().is_empty()).map(shown).collect();
+        let marks: Vec<_> = facts.marks.iter().filter(|mark| !mark.trim().is_empty()).map(in_brackets).collect();
         (!marks.is_empty()).then(|| format!("NULL stands for {}", listed(marks.into_iter())))
     } else if facts.texts > 0 {
-        (figures > facts.texts).then(|| format!("STRING because of {}", listed(facts.first_texts.iter().map(shown))))
+        (figures > facts.texts)
+            .then(|| format!("STRING because of {}", listed(facts.first_texts.iter().map(in_brackets))))
     } else if facts.are_numbers() || facts.are_dates() {
         let example = facts.numbers.example.as_ref().or(facts.dates.example.as_ref())?;
-        Some(format!("STRING because no one spelling is proven for values such as {}", shown(example)))
+        Some(format!("STRING because no one spelling is proven for values such as {}", in_brackets(example)))
     } else {
         let is_mixed = [facts.numbers.count, facts.dates.count, facts.booleans].iter().all(|&count| count < figures);
         is_mixed.then(|| "STRING because it mixes numbers, dates or booleans".into())

@@ -3,10 +3,14 @@
 use crate::format::fields::Field;
 use crate::values::datetime::{self, MONTHS};
 use crate::values::{is_null_spelling, without_currency};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::LazyLock;
 
 /// What statisticians write for a figure that they do not have, besides the reader's own spellings of NULL.
-const OTHER_NULLS: &str = ". .. ... … : – — --- '- * ** *** / n.a. n/d (NA) #NULL! #DIV/0! #VALUE! #NUM!";
+const OTHER_NULLS: [&str; 20] = [
+    ".", "..", "...", "…", ":", "–", "—", "---", "'-", "*", "**", "***", "/", "n.a.", "n/d", "(NA)", "#NULL!",
+    "#DIV/0!", "#VALUE!", "#NUM!",
+];
 
 const SIGNS: &str = "$ € £ ¥ ￥ ₹ ₩ ₽ ₺ ₪ ฿ R$ US$ CA$ A$ NZ$ HK$ kr zł Kč";
 const CODES: &str = "USD EUR GBP CHF JPY CNY CAD AUD NZD SEK NOK DKK PLN CZK HUF INR BRL MXN ZAR HKD SGD";
@@ -40,6 +44,8 @@ pub enum Stored {
 pub struct Value {
     /// Without the spaces and tabs around it.
     pub text: Box<str>,
+    /// Of a text, for comparing it with many others.
+    pub hash: u64,
     pub kind: Kind,
     pub stored: Stored,
     pub is_padded_with_tabs: bool,
@@ -74,7 +80,8 @@ impl Value {
             Stored::Moment => Kind::Moment,
             Stored::Error => Kind::Mark,
         };
-        Self { text: text.into(), kind, stored, is_padded_with_tabs: text.len() < padded.trim_matches(' ').len() }
+        let hash = if kind == Kind::Text { BuildHasherDefault::<DefaultHasher>::default().hash_one(text) } else { 0 };
+        Self { text: text.into(), hash, kind, stored, is_padded_with_tabs: text.len() < padded.trim_matches(' ').len() }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -100,7 +107,7 @@ impl Value {
 /// Among numbers or dates, it can mean nothing but that there is no value.
 pub fn surely_means_null(text: &str) -> bool {
     is_null_spelling(text.as_bytes())
-        || OTHER_NULLS.split(' ').any(|null| null.eq_ignore_ascii_case(text))
+        || OTHER_NULLS.iter().any(|null| null.eq_ignore_ascii_case(text))
         || text.chars().all(char::is_whitespace)
 }
 

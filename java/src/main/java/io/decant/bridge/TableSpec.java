@@ -92,8 +92,8 @@ public final class TableSpec {
   }
 
   /**
-   * The table that {@code inspect} would propose with these properties: the number of its
-   * columns, each column's name, type and comment, and then each property's key and value.
+   * The table that {@code inspect} would propose with these properties: the number of its columns,
+   * each column's name, type and comment, and then each property's key and value.
    */
   public String[] propose(FileAccess files, String location, String[] partitionKeys)
       throws IOException {

@@ -12,6 +12,8 @@ import io.decant.hive.table.Schema;
 import io.decant.hive.table.TableSettings;
 import io.decant.hive.write.OutputRow;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
@@ -75,8 +77,15 @@ public final class DecantSerDe extends AbstractSerDe {
             schema.names,
             schema.types.stream()
                 .map(TypeInfoUtils::getStandardWritableObjectInspectorFromTypeInfo)
-                .collect(Collectors.toList()));
+                .collect(Collectors.toList()),
+            commentsOf(table, schema.size()));
     fields = new RowFields(settings);
+  }
+
+  /** {@code DESCRIBE} asks us for them, and would say "from deserializer" in their place. */
+  private static List<String> commentsOf(Properties table, int columns) {
+    String[] comments = table.getProperty("columns.comments", "").split("\0", -1);
+    return comments.length == columns ? Arrays.asList(comments) : null;
   }
 
   private TableSettings settingsOf(Properties table, Configuration conf) throws IOException {
