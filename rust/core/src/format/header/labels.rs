@@ -143,7 +143,9 @@ impl Header {
         let fields: Vec<_> = (0..used).filter(is_open).take(table.width).collect();
         let columns = field_columns(&table.rules.columns).map(|(column, _)| column);
         let columns: Vec<_> = columns.filter(|column| !naming.field_of.contains_key(column)).collect();
-        if (columns.is_empty() || fields.len() == columns.len()) && naming.ambiguous.is_none() {
+        let is_paired =
+            if columns.is_empty() { self.naming.ambiguous.is_none() } else { fields.len() == columns.len() };
+        if is_paired && naming.ambiguous.is_none() {
             columns.into_iter().zip(fields).for_each(|(column, field)| naming.take(column, field));
             (self.width, self.naming, self.labels) = (labels.len(), naming, Some(labels));
         }
