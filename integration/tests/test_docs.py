@@ -132,49 +132,6 @@ def test_recipes_for_reading(installed, tmp_path):
         assert {table: hive.rows(f"SELECT * FROM {table}") for table in expected} == expected
 
 
-def test_the_life_of_a_feed(hive, tmp_path):
-    def delivery(rows, header="Id,Customer,Amount", trailer=None, charset="utf-8"):
-        total = sum(float(row.split(",")[2]) for row in rows)
-        return "\r\n".join([header, *rows, trailer or f"END,{len(rows)},{total:.2f}", ""]).encode(charset)
-
-    landing, steps = tmp_path / "landing/sales", iter(sql_blocks("docs/feeds.md", tmp_path))
-    january = zipped({"sales.csv": delivery(["1,Ann,10.00", "2,Bob,5.50"])})
-    place(landing, {"month=2024-01/sales_01.zip": january, "month=2024-01/done.ctl": "2"})
-    in_new_database(hive)(next(steps))
-    assert hive.rows(next(steps)) == ["2024-01|2|15.50"]
-
-    hive(next(steps))
-    load = next(steps)
-    hive(load.replace("sales_02", "sales_01"))
-    february = zipped({"sales.csv": delivery(["3,Cy,1.00"])})
-    place(landing, {"month=2024-01/sales_01.zip": january[:-30], "month=2024-02/sales_02.zip": february})
-    assert "sales_01.zip" in hive.error("SELECT count(*) FROM sales")
-    hive(load + load)
-    assert hive.rows("SELECT id FROM sales_orc") == ["1", "2", "3"]
-
-    place(landing, {"month=2024-01/sales_01.zip": january, "month=2024-02/sales_02 (1).zip": february})
-    assert [row[:2] for row in hive(next(steps))] == [("3", "2")]
-    for faulty in (delivery(["4,Di,2.00"])[:-14], delivery(["4,Di,2.00"], trailer="END,1,2.01")):
-        place(landing, {"month=2024-03/sales_03.csv": faulty})
-        assert re.search(
-            "sales_03.csv.*decant.(trailer|require)", hive.error(load.replace("sales_02.zip", "sales_03.csv"))
-        )
-    assert hive.rows("SELECT count(*) FROM sales_orc") == ["3"]
-
-    place(landing, {"month=2024-03/sales_03.csv": delivery(["4,Di,2.00,web"], "Id,Client,Amount,Channel")})
-    assert "header" in hive.error("SELECT * FROM sales WHERE month = '2024-03'")
-    hive(next(steps))
-    assert hive.rows("SELECT DISTINCT customer, channel FROM sales") == ["Ann|~", "Bob|~", "Cy|~", "Di|web"]
-
-    place(landing, {"month=2023-12/sales_12.csv": delivery(["0,Zoë,1.00"], charset="cp1252")})
-    hive(next(steps))
-    assert hive.rows("SELECT customer FROM sales WHERE id = 0") == ["Zoë"]
-
-    place(landing, {"month=2024-03/sales_03.csv": delivery(["4,Di,2.00", "five,Ed,1.00"])})
-    assert [row[1:3] for row in hive(next(steps))] == [("3", "five,Ed,1.00")]
-    assert next(steps, None) is None
-
-
 def test_recipes_for_writing(installed, tmp_path):
     hive = in_new_database(installed)
     hive("CREATE TABLE orders (id INT, city STRING, price DECIMAL(12,2)) STORED AS ORC")
@@ -183,6 +140,7 @@ def test_recipes_for_writing(installed, tmp_path):
     files = {file.parent.name: file for file in visible_files(tmp_path / "exports")}
     assert {name: file.name.removeprefix("000000_0") for name, file in files.items()} == {
         "folder": ".zip",
+        "pay": ".csv",
         "excel": ".csv",
         "ssis": ".csv",
         "bcp": ".tsv",

@@ -5,10 +5,9 @@ use crate::printer::{Printer, printed_row};
 use crate::session::{Inputs, Session, TableOptions};
 use crate::tap::Tap;
 use decant_core::batch::View;
-use decant_core::error::Result;
 use decant_core::host::{Charsets, FileAccess};
 use decant_core::scan::Query;
-use decant_core::table::{Definition, Table};
+use decant_core::table::Table;
 use decant_core::wrapping::{Content, Extent, Member, Members, Next, Purpose};
 use indicatif::ProgressBar;
 use std::io::{self, IsTerminal, Write};
@@ -38,29 +37,32 @@ pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Char
         session.unwrapping.purpose = Purpose::Bytes;
         return write_bytes(&session, out);
     }
-    let given = session.declared.as_ref().map(query_of_all).transpose()?;
+    let declared = session.declared.as_ref().map(Table::new).transpose()?;
     let mut printer = Printer::default();
+    let mut print = |query: &Query, view: &View| {
+        if arguments.json { write_json(query, view, out) } else { printer.write(query, view, usize::MAX, out) }
+    };
     for file in &session.folder.files {
-        let mut reader = session.reader(file, given.as_ref(), Tap::new)?;
+        if let Some(table) = &declared {
+            let mut task = session.task(file, table)?;
+            let query = task.query.clone();
+            while let Some(view) = task.next_batch()? {
+                print(&query, &view)?;
+            }
+            continue;
+        }
+        let mut reader = session.reader(file, None, Tap::new)?;
         while let Some(next) = reader.next_member()? {
-            if let (Next::Member(member), None) = (&next, &given) {
-                reader.query = query_of_all(&session.glance(member, &mut reader.members)?)?;
+            if let Next::Member(member) = &next {
+                reader.query = Query::new(Table::new(&session.glance(member, &mut reader.members)?)?, |_| true);
             }
             let query = reader.query.clone();
             while let Some(view) = reader.next_batch_of_member()? {
-                if arguments.json {
-                    write_json(&query, &view, out)
-                } else {
-                    printer.write(&query, &view, usize::MAX, out)
-                }?;
+                print(&query, &view)?;
             }
         }
     }
     Ok(true)
-}
-
-fn query_of_all(definition: &Definition) -> Result<Arc<Query>> {
-    Ok(Query::new(Table::new(definition)?, |_| true))
 }
 
 fn write_bytes(session: &Session, out: &mut dyn Write) -> Outcome {

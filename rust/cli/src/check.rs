@@ -37,8 +37,7 @@ pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Char
     session.folder.files.iter().for_each(|file| checker.add_file(file));
     session.bar.finish_and_clear();
     let receipts = checker.receipts;
-    // Whoever sets decant.on.error has said that bad rows are no failure.
-    let tolerates_bad_rows = session.given.table.on_error != OnError::Fail;
+    let tolerates_bad_rows = session.given.table.on_error.tolerates_bad_rows();
     let is_good =
         receipts.iter().all(|receipt| receipt.error.is_none() && (tolerates_bad_rows || receipt.counts.bad_rows == 0));
     if arguments.json { write_json(&receipts, is_good, out) } else { write_table(&receipts, out) }?;

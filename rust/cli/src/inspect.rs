@@ -1,15 +1,15 @@
 //! `inspect`: samples a delivery, describes it, and writes the CREATE TABLE for each table in it.
 
+use crate::against;
 use crate::field_list::FieldList;
 use crate::files::read_local;
 use crate::outcome::Outcome;
 use crate::printer::printable_cell;
 use crate::session::{Inputs, Session};
-use crate::terminal::Grid;
+use crate::terminal::{Grid, as_options};
 use decant_core::error::{Error, Result, printable, shown};
 use decant_core::host::{Charsets, FileAccess};
 use decant_core::infer::{Inference, MemberSurvey, PrintedRow, Proposal, ddl, infer};
-use decant_core::property::Pairs;
 use decant_core::table::Definition;
 use decant_core::wrapping::Member;
 use std::io::{self, Write};
@@ -28,11 +28,17 @@ pub struct Arguments {
     /// For fixed-width text: a CSV of each field's name, start, length or end, and optionally type
     #[arg(long, value_name = "FILE")]
     layout: Option<String>,
+    /// Print the ALTER TABLE statements after which the table in this file reads all the files; -p answers questions
+    #[arg(long, value_name = "TABLE.sql", conflicts_with_all = ["ddl", "table", "layout"])]
+    against: Option<String>,
     #[command(flatten)]
     inputs: Inputs,
 }
 
 pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
+    if let Some(statement) = &arguments.against {
+        return against::run(statement, &arguments.inputs, files, charsets, out);
+    }
     let (Session { folder, mut given, .. }, mut notes) = open(arguments, files, charsets)?;
     let location = files.location(&arguments.inputs.paths[0])?;
     given.partition_keys = ddl::partition_keys(folder.files.iter().map(|file| file.path.as_str()), &location);
@@ -79,17 +85,6 @@ pub fn run(arguments: &Arguments, files: &dyn FileAccess, charsets: Arc<dyn Char
         writeln!(out, "{}", ddl::create_table(&name, table, &given.partition_keys, &location))?;
     }
     Ok(tables.iter().all(Proposal::works))
-}
-
-/// As a shell takes them.
-fn as_options(settings: &Pairs) -> String {
-    let option = |(key, value): &(String, String)| {
-        let value = printable(value);
-        let is_plain =
-            !value.is_empty() && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-./_".contains(&byte));
-        if is_plain { format!("-p {key}={value}") } else { format!("-p {key}='{}'", value.replace('\'', r"'\''")) }
-    };
-    settings.iter().map(option).collect::<Vec<_>>().join(" ")
 }
 
 /// With the notes on a layout.

@@ -1,7 +1,9 @@
-//! The command line: `cat`, `inspect` and `check`. Java only supplies the files and the charsets.
+//! The command line: `cat`, `inspect`, `check` and `convert`. Java only supplies the files and the charsets.
 
+mod against;
 mod cat;
 mod check;
+mod convert;
 mod field_list;
 mod files;
 mod inspect;
@@ -15,8 +17,9 @@ mod terminal;
 
 use clap::Parser;
 use decant_core::error::ErrorKind;
-use decant_core::host::{Charsets, FileAccess};
+use decant_core::host::Charsets;
 use decant_core::property::catalog::{CEILING_KEYS, STEERING_KEYS, TABLE_KEYS};
+pub use files::{Files, NewFile};
 use outcome::{Failure, Outcome};
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -38,6 +41,9 @@ enum Verb {
     /// Read everything and print a receipt, one line a member
     #[command(after_long_help = property_help())]
     Check(check::Arguments),
+    /// Write the rows of a folder as one file of a given name
+    #[command(after_long_help = property_help())]
+    Convert(convert::Arguments),
 }
 
 fn property_help() -> String {
@@ -50,7 +56,7 @@ fn property_help() -> String {
 }
 
 /// Gives the exit status.
-pub fn run(arguments: Vec<String>, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> u8 {
+pub fn run(arguments: Vec<String>, files: &dyn Files, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> u8 {
     let verb = match Verb::try_parse_from(["decant".to_owned()].into_iter().chain(arguments)) {
         Ok(verb) => verb,
         Err(usage) => {
@@ -71,10 +77,11 @@ pub fn run(arguments: Vec<String>, files: &dyn FileAccess, charsets: Arc<dyn Cha
     status
 }
 
-fn run_verb(verb: &Verb, files: &dyn FileAccess, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
+fn run_verb(verb: &Verb, files: &dyn Files, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
     match verb {
         Verb::Cat(arguments) => cat::run(arguments, files, charsets, out),
         Verb::Inspect(arguments) => inspect::run(arguments, files, charsets, out),
         Verb::Check(arguments) => check::run(arguments, files, charsets, out),
+        Verb::Convert(arguments) => convert::run(arguments, files, charsets),
     }
 }

@@ -9,9 +9,9 @@ use decant_core::error::{Error, Result};
 use decant_core::host::{Charsets, FileAccess, FileInfo, Source};
 use decant_core::infer::{Folder, Given, Glance, table_of_strings};
 use decant_core::property::catalog::PROCESS_MEMORY;
-use decant_core::scan::{Query, Reader};
+use decant_core::scan::{Part, Query, Reader, TaskReader};
 use decant_core::schema::parse_columns;
-use decant_core::table::Definition;
+use decant_core::table::{Definition, Table};
 use decant_core::wrapping::{ContentReader, Extent, FileMembers, Member, Unwrapping};
 use indicatif::ProgressBar;
 use std::io::Read;
@@ -38,8 +38,12 @@ impl Inputs {
     }
 }
 
-fn key_and_value(text: &str) -> std::result::Result<(String, String), &'static str> {
+pub fn key_and_value(text: &str) -> std::result::Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("give a property as KEY=VALUE")
+}
+
+pub fn own_password() -> Option<String> {
+    std::env::var("DECANT_PASSWORD").ok().filter(|password| !password.is_empty())
 }
 
 /// The table that rows are read with.
@@ -66,8 +70,7 @@ impl<'a> Session<'a> {
     pub fn open(inputs: &Inputs, access: &'a dyn FileAccess, charsets: Arc<dyn Charsets>) -> Result<Self> {
         let given = Given::new(inputs.definition(charsets))?;
         budget::PROCESS.set_total(given.table.properties.get(&PROCESS_MEMORY)?);
-        let password = std::env::var("DECANT_PASSWORD").ok().filter(|password| !password.is_empty());
-        let folder = Folder::list(access, &inputs.paths, &given, password)?;
+        let folder = Folder::list(access, &inputs.paths, &given, own_password())?;
         let bar = progress_bar(folder.files.iter().map(|file| file.size).sum());
         Ok(Self { unwrapping: folder.unwrapping(&given), folder, given, declared: None, bar })
     }
@@ -116,6 +119,12 @@ impl<'a> Session<'a> {
         let mut reader = Reader::of_members(query, tap(members), &file.path);
         reader.modified = modified;
         Ok(reader)
+    }
+
+    /// All of a file, as a task of Hive's reads it.
+    pub fn task(&self, file: &FileInfo, table: &Table) -> Result<TaskReader> {
+        let query = Query::new(Table { unwrapping: self.unwrapping.clone(), ..table.clone() }, |_| true);
+        TaskReader::open(query, self.watched(file)?, &file.path, Part::default())
     }
 
     /// A table of strings for a member whose columns the user has not named.

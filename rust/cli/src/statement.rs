@@ -6,6 +6,9 @@ use decant_core::property::catalog::TABLE_KEYS;
 use regex::Regex;
 
 pub struct Statement {
+    /// As it is spelt there.
+    pub name: String,
+    pub partition_columns: usize,
     /// As `--columns` takes them.
     pub columns: String,
     pub properties: Pairs,
@@ -22,8 +25,9 @@ impl Statement {
             token.find_iter(text).map(|found| found.as_str()).filter(|token| !token.starts_with("--")).collect();
         let creates = tokens.iter().filter(|token| token.eq_ignore_ascii_case("CREATE")).count();
         let columns = list_after(&tokens, "CREATE").filter(|_| creates == 1);
-        let columns =
-            columns.ok_or_else(|| Error::usage("--ddl needs a file with one CREATE TABLE that lists its columns"))?;
+        let columns = columns.ok_or_else(|| {
+            Error::usage("give a file with one CREATE TABLE that lists its columns, as SHOW CREATE TABLE prints it")
+        })?;
         let mut properties = Pairs::new();
         // In Hive the later of these wins, as it does here.
         for (clause, key) in [
@@ -46,8 +50,20 @@ impl Statement {
         });
         let is_comment = |at: usize| is_string(columns[at]) || columns.get(at + 1).is_some_and(|next| is_string(next));
         let columns: Vec<_> = (0..columns.len()).filter(|&at| !is_comment(at)).map(|at| columns[at]).collect();
-        Ok(Self { columns: columns.join(" "), properties })
+        let before_columns = &tokens[..tokens.iter().position(|&token| token == "(").unwrap_or(0)];
+        let is_keyword = |token: &&str| ["TABLE", "EXISTS"].iter().any(|word| token.eq_ignore_ascii_case(word));
+        // Hive 3 shows `sales.orders` as one name, which it does not take back.
+        let name = before_columns.rsplit(is_keyword).next().unwrap_or_default().iter();
+        let name =
+            name.map(|part| if part.starts_with('`') { part.replace('.', "`.`") } else { part.to_string() }).collect();
+        let partition_columns = list_after(&tokens, "PARTITIONED").map_or(0, count_columns);
+        Ok(Self { name, partition_columns, columns: columns.join(" "), properties })
     }
+}
+
+/// The comma in `DECIMAL(9,2)` has a number after it.
+fn count_columns(list: &[&str]) -> usize {
+    1 + list.windows(2).filter(|pair| pair[0] == "," && pair[1].parse::<u8>().is_err()).count()
 }
 
 /// What stands in the first parentheses after a word.

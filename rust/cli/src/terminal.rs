@@ -1,7 +1,9 @@
 //! Aligned columns and the progress bar.
 
 use decant_core::error::Result;
+use decant_core::error::printable;
 use decant_core::host::Source;
+use decant_core::property::Pairs;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
@@ -96,4 +98,15 @@ impl Source for Watched {
         self.bar.inc(step);
         self.source.read_at(offset, buffer)
     }
+}
+
+/// Settings as a shell takes them.
+pub fn as_options(settings: &Pairs) -> String {
+    let option = |(key, value): &(String, String)| {
+        let value = printable(value);
+        let is_plain =
+            !value.is_empty() && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-./_".contains(&byte));
+        if is_plain { format!("-p {key}={value}") } else { format!("-p {key}='{}'", value.replace('\'', r"'\''")) }
+    };
+    settings.iter().map(option).collect::<Vec<_>>().join(" ")
 }

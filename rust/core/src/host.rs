@@ -102,6 +102,7 @@ impl Source for SharedSource {
     }
 }
 
+#[derive(Clone)]
 pub struct FileInfo {
     pub path: String,
     pub size: u64,

@@ -113,6 +113,8 @@ pub enum Role {
     Raw,
     Line,
     Modified,
+    /// The fields that no column takes.
+    Extra,
 }
 
 impl Role {
@@ -122,6 +124,7 @@ impl Role {
             Self::Field | Self::Above => None,
             Self::Line => Some(Type::BigInt),
             Self::Modified => Some(Type::Timestamp),
+            Self::Extra => Some(Type::Map(Type::String.into(), Type::String.into())),
             Self::File | Self::Member | Self::Error | Self::Raw => Some(Type::String),
         }
     }
@@ -144,6 +147,7 @@ impl Column {
             "decant_raw" => Role::Raw,
             "decant_line" => Role::Line,
             "decant_modified" => Role::Modified,
+            "decant_extra" => Role::Extra,
             _ => Role::Field,
         };
         Self { name, kind, role }

@@ -4,7 +4,9 @@ use crate::check::{Notes, Promises};
 use crate::error::{Error, Result};
 use crate::format::{Cuts, Formats};
 use crate::host::Charsets;
-use crate::property::catalog::{ABOVE, FIELDS, FILL, Fill, MAX_STREAM_TASKS, ON_ERROR, OnError, Promise, TRAILER};
+use crate::property::catalog::{
+    ABOVE, FIELDS, FILL, Fill, MAX_STREAM_TASKS, ON_ERROR, OnError, Promise, TRAILER, WRITE_TRAILER,
+};
 use crate::property::{FormatName, Pairs, Properties, steers_inference};
 use crate::record::RecordOptions;
 use crate::schema::{Column, Role, Type, field_columns};
@@ -54,6 +56,7 @@ impl Definition {
             let for_one_column = |(key, value): &(String, String)| match key {
                 _ if key.starts_with("decant.column.") || steers_inference(key) => None,
                 _ if key == FIELDS.key.name => Some((key.clone(), "1".into())),
+                _ if key == WRITE_TRAILER.key.name => None,
                 _ if key == TRAILER.key.name => Some((key.clone(), String::new())),
                 _ => Some((key.clone(), value.clone())),
             };
@@ -63,7 +66,10 @@ impl Definition {
         if self.properties().is_ok_and(|all| all.format == FormatName::Fixed) {
             own.push((FIELDS.key.name.into(), "1".into()));
         }
-        let columns = vec![Column::new("field", Type::String)];
+        let mut columns = vec![Column::new("field", Type::String)];
+        if self.properties().and_then(|all| all.get(&ON_ERROR)).is_ok_and(|on_error| on_error == OnError::Reject) {
+            columns.push(Column::new("decant_error", Type::String));
+        }
         Self { columns, own, partition: without_columns(&self.partition), ..self.clone() }
     }
 
@@ -100,6 +106,9 @@ impl Table {
         options.forces_general_path = definition.forces_general_path;
         let options = Arc::new(options);
         let formats = Formats::new(&columns, &properties, &options)?;
+        if formats.own.named_columns().is_none() && columns.iter().any(|column| column.role == Role::Extra) {
+            return Err(Error::usage("decant_extra takes fields by their header, which this format lacks. Remove it"));
+        }
         let mut unwrapping = Unwrapping::new(&properties, &options.charset)?;
         unwrapping.reads_workbooks = formats.takes_cells();
         unwrapping.reads_markup = formats.refuses_markup;
@@ -137,6 +146,7 @@ impl Table {
     /// The columns whose sums the trailer gives, each with the name of its group.
     pub fn summed_columns(&self) -> Result<Vec<(usize, &str)>> {
         let groups = self.options.trailer.iter().flat_map(|trailer| trailer.capture_names().flatten());
+        let key = if self.options.written_trailer.is_some() { &WRITE_TRAILER.key } else { &TRAILER.key };
         let summed = |group| {
             let is_meant = |(_, column): &(usize, &Column)| {
                 column.kind.is_number() && format!("sum_{}", column.name).eq_ignore_ascii_case(group)
@@ -145,7 +155,7 @@ impl Table {
             field_columns(&self.columns)
                 .find(is_meant)
                 .map(|(column, _)| (column, group))
-                .ok_or_else(|| self.properties.refuse(&TRAILER.key, why))
+                .ok_or_else(|| self.properties.refuse(key, why))
         };
         groups.filter(|group| !["rows", "records"].contains(group)).map(summed).collect()
     }
@@ -195,6 +205,11 @@ fn check_columns(columns: &[Column], properties: &Properties) -> Result<()> {
         if let Some(kind) = column.role.kind().filter(|kind| *kind != column.kind) {
             return Err(Error::usage(format!("Decant fills the column {}, so declare it as {kind}", column.name)));
         }
+    }
+    if properties.get(&ON_ERROR)? == OnError::Reject && columns.iter().all(|column| column.role != Role::Error) {
+        let why = "a rejected file's row needs the column decant_error STRING. Declare it, or add it to the table with \
+                   ALTER TABLE ... ADD COLUMNS before you set this";
+        return Err(properties.refuse(&ON_ERROR.key, why));
     }
     if field_columns(columns).next().is_none() {
         return Err(Error::usage("the table needs a column of its own besides the decant_* ones"));

@@ -67,3 +67,9 @@ impl FileAccess for OneFile<'_> {
         std::env::temp_dir()
     }
 }
+
+impl decant_cli::Files for OneFile<'_> {
+    fn create(&self, _: &str) -> Result<Box<dyn decant_cli::NewFile>> {
+        Err(Error::host("no target makes files"))
+    }
+}

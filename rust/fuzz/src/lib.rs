@@ -173,7 +173,7 @@ pub fn ddl(file: &[u8]) {
     for statement in sql.split(';').map(str::trim).filter(|statement| !statement.is_empty()) {
         let unescaped = statement.replace("\\\\", "");
         let outside: String = unescaped.split('\'').step_by(2).collect();
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_`(),= \n".contains(c);
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_`(),=<>: \n".contains(c);
         assert!(statement.starts_with("CREATE EXTERNAL TABLE `") && outside.chars().all(is_plain), "{sql}");
         assert!(!unescaped.contains("\\'") && unescaped.matches('\'').count() % 2 == 0, "{sql}");
     }

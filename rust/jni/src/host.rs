@@ -19,14 +19,14 @@ impl Object {
     }
 
     /// A native method can make many calls before it returns, so each frees its own local references.
-    fn with<T>(&self, body: impl FnOnce(&mut JNIEnv, &JObject) -> Result<T>) -> Result<T> {
+    pub fn with<T>(&self, body: impl FnOnce(&mut JNIEnv, &JObject) -> Result<T>) -> Result<T> {
         let failed = |error: jni::errors::Error| Error::host(error.to_string());
         let framed = self.vm.get_env().map_err(failed)?.with_local_frame(16, |env| Ok(body(env, &self.reference)));
         framed.map_err(failed)?
     }
 
     /// Calls a method that takes and gives nothing.
-    fn run(&self, method: &str) -> Result<()> {
+    pub fn run(&self, method: &str) -> Result<()> {
         self.with(|env, input| env.java(|env| env.call_method(input, method, "()V", &[]).map(drop)))
     }
 

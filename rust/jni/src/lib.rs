@@ -7,6 +7,7 @@
 
 mod batch;
 mod command_line;
+mod files;
 mod guard;
 mod handle;
 mod host;

@@ -37,6 +37,9 @@ natives! {
     "valueOf" = tables::value_of[table: Spec<'a>, key: JString<'a>] -> JString<'a>;
     "firstDifference" = tables::first_difference[table: Spec<'a>] -> JString<'a>;
     "skippedFiles" = tables::skipped_files[table: Spec<'a>, names: Strings<'a>] -> JBooleanArray<'a>;
+    "doneFiles" = tables::done_files[
+        table: Spec<'a>, files: Files<'a>, folder: JString<'a>, paths: Strings<'a>, modified: JLongArray<'a>
+    ] -> JBooleanArray<'a>;
     "unpackedSize" = tables::unpacked_size[path: JString<'a>, size: jlong] -> jlong;
     "plan" = tables::plan[table: Spec<'a>, input: Input<'a>, size: jlong, may_share: jboolean, parts: Parts<'a>] -> ();
 

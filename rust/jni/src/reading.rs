@@ -7,13 +7,13 @@ use crate::host::JavaSource;
 use crate::tables::table_of;
 use crate::types::{Batch, Input, Spec};
 use decant_core::error::Result;
-use decant_core::scan::{Part, Query, Reader};
+use decant_core::scan::{Part, Query, TaskReader};
 use jni::JNIEnv;
 use jni::objects::{JBooleanArray, JByteArray, JIntArray, JLongArray};
 use jni::sys::{jboolean, jint, jlong};
 
 pub struct Reading {
-    reader: Reader,
+    reader: TaskReader,
     #[cfg(feature = "fault-injection")]
     path: String,
 }
@@ -33,7 +33,7 @@ pub fn open(
     env.java(|env| env.get_boolean_array_region(&selected, 0, &mut flags))?;
     let query = Query::in_batches_of(most_rows as usize, table, |column| flags[column] != 0);
     Ok(NewHandle::new(Reading {
-        reader: Reader::open(query, source, &path, part)?,
+        reader: TaskReader::open(query, source, &path, part)?,
         #[cfg(feature = "fault-injection")]
         path,
     }))

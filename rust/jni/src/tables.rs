@@ -1,8 +1,9 @@
 //! The native methods that check a table and plan its splits.
 
+use crate::files::JavaFiles;
 use crate::guard::Java;
 use crate::host::{JavaCharsets, JavaSource};
-use crate::types::{Charsets, Input, JavaType, Parts, Spec, Strings};
+use crate::types::{Charsets, Files, Input, JavaType, Parts, Spec, Strings};
 use decant_core::budget;
 use decant_core::error::Result;
 use decant_core::property::catalog::{PROCESS_MEMORY, TABLE_KEYS};
@@ -11,7 +12,7 @@ use decant_core::scan;
 use decant_core::schema::parse_columns;
 use decant_core::table::{Definition, Table};
 use jni::JNIEnv;
-use jni::objects::{JBooleanArray, JObject, JString};
+use jni::objects::{JBooleanArray, JLongArray, JObject, JString};
 use jni::sys::{jboolean, jlong};
 
 /// Engines add sizes up, which must not overflow.
@@ -75,9 +76,31 @@ pub fn first_difference<'a>(env: &mut JNIEnv<'a>, spec: Spec) -> Result<JString<
 
 pub fn skipped_files<'a>(env: &mut JNIEnv<'a>, spec: Spec, names: Strings) -> Result<JBooleanArray<'a>> {
     let options = Table::new(&definition_of(env, &spec)?.without_columns())?.unwrapping;
-    let skipped: Vec<_> = env.strings(names.0)?.iter().map(|name| options.skips_file(name).into()).collect();
-    let array = env.java(|env| env.new_boolean_array(skipped.len() as i32))?;
-    env.java(|env| env.set_boolean_array_region(&array, 0, &skipped)).map(|()| array)
+    let skipped = env.strings(names.0)?.iter().map(|name| options.skips_file(name)).collect();
+    boolean_array(env, skipped)
+}
+
+pub fn done_files<'a>(
+    env: &mut JNIEnv<'a>,
+    spec: Spec,
+    files: Files,
+    folder: JString,
+    paths: Strings,
+    modified: JLongArray,
+) -> Result<JBooleanArray<'a>> {
+    let paths = env.strings(paths.0)?;
+    let mut times = vec![0; paths.len()];
+    env.java(|env| env.get_long_array_region(&modified, 0, &mut times))?;
+    let listed: Vec<_> = paths.into_iter().zip(times).collect();
+    let files = JavaFiles::new(env, &files, std::env::temp_dir())?;
+    let done = scan::done_files(&definition_of(env, &spec)?, &files, &env.string(&folder)?, &listed)?;
+    boolean_array(env, done)
+}
+
+fn boolean_array<'a>(env: &mut JNIEnv<'a>, flags: Vec<bool>) -> Result<JBooleanArray<'a>> {
+    let flags: Vec<_> = flags.into_iter().map(jboolean::from).collect();
+    let array = env.java(|env| env.new_boolean_array(flags.len() as i32))?;
+    env.java(|env| env.set_boolean_array_region(&array, 0, &flags)).map(|()| array)
 }
 
 pub fn unpacked_size(env: &mut JNIEnv, path: JString, size: jlong) -> Result<jlong> {

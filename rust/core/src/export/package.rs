@@ -1,5 +1,6 @@
 //! Compresses a file as it is written.
 
+use super::workbook::around_sheet;
 use super::zip::Zip;
 use crate::error::Result;
 use crate::property::catalog::Compression;
@@ -64,9 +65,19 @@ impl Package {
                 encoder.include_checksum(true)?;
                 Some(Compressor::Zstd(encoder))
             }
-            Compression::Zip => Some(Compressor::Zip(Zip::new(member, password, out)?.into())),
+            Compression::Zip => {
+                Some(Compressor::Zip(Zip::new(member, password, flate2::Compression::default(), out)?.into()))
+            }
         };
         Ok(Self { compressor, outlet })
+    }
+
+    /// Makes a workbook of a sheet's XML.
+    pub fn of_sheet() -> Result<Self> {
+        let outlet = Outlet::default();
+        // That XML repeats itself so much that a higher level gains little.
+        let zip = around_sheet(flate2::Compression::new(3), outlet.clone())?;
+        Ok(Self { compressor: Some(Compressor::Zip(zip.into())), outlet })
     }
 
     /// Gives whatever output is ready.
@@ -87,7 +98,7 @@ impl Package {
             Some(Compressor::Gzip(encoder)) => drop(encoder.finish()?),
             Some(Compressor::Bzip2(encoder)) => drop(encoder.finish()?),
             Some(Compressor::Zstd(encoder)) => drop(encoder.finish()?),
-            Some(Compressor::Zip(encoder)) => encoder.finish()?,
+            Some(Compressor::Zip(encoder)) => drop(encoder.finish()?),
         }
         Ok(self.outlet.take())
     }

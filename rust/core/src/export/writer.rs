@@ -1,15 +1,14 @@
-//! One file: its format makes its bytes, its start is read back, and it is packed.
+//! One file: its format makes its bytes, they are read back, and they are packed.
 
 use super::package::{self, Package};
+use super::read_back::{SheetReview, read_text};
 use crate::batch::{Lanes, View};
-use crate::charset::Unicode;
 use crate::error::{Error, Result, shown};
-use crate::format::{ReadBack, RowSink};
-use crate::property::catalog::{COMPRESSION, Compression, OnError, PASSWORD_ALIAS};
-use crate::scan::{Query, Reader};
+use crate::format::RowSink;
+use crate::property::catalog::{COMPRESSION, Compression, PASSWORD_ALIAS, WRITE_TRAILER};
+use crate::scan::Trailer;
 use crate::schema::Role;
 use crate::table::Table;
-use crate::wrapping::{Member, OneMember, is_text};
 
 /// The start of a file decides how it is read, so this much is held back and read before it is let go.
 const HEAD_BYTES: usize = 64 << 10;
@@ -19,32 +18,45 @@ pub struct Writer {
     /// Those that `write` expects.
     pub lanes: Lanes,
     sink: Box<dyn RowSink>,
-    package: Package,
+    sheet_review: Option<SheetReview>,
+    /// Each packs what the one before it gives.
+    packages: Vec<Package>,
     extension: String,
     unpacked: Vec<u8>,
-    /// The rows in `unpacked`, for as long as it holds the file's start.
-    head_rows: Option<u64>,
+    /// `unpacked` still holds the file's start.
+    has_head: bool,
+    rows: u64,
+    sums: Option<Trailer>,
 }
 
 impl Writer {
-    /// `name` names the member if the file is a zip.
+    /// If the file is a zip, its member is called `name` and the format's extension.
     pub fn new(table: Table, name: &str) -> Result<Self> {
+        Self::with_member(table, |extension| format!("{name}{extension}"))
+    }
+
+    pub fn with_member(table: Table, name_of: impl FnOnce(&str) -> String) -> Result<Self> {
         let compression = table.properties.given(&COMPRESSION)?.unwrap_or(Compression::None);
         let lanes = Lanes::new(&table.columns, |column| table.columns[column].role == Role::Field);
-        let mut sink = table.formats.own.clone().writer(&table.properties, &lanes)?;
+        let mut sink = table.formats.written(&table.properties).writer(&table.properties, &lanes)?;
         refuse_unreadable(&table)?;
         refuse_unprotected(&table, compression)?;
-        let member = format!("{name}{}", sink.extension());
+        let member = name_of(sink.extension());
         if compression == Compression::Zip && !table.unwrapping.selects(&member) {
             let member = shown(&member);
             return Err(Error::usage(format!("decant.members would not match the written member {member}. Remove it")));
         }
         let mut unpacked = Vec::new();
-        sink.start(&mut unpacked)?;
+        sink.start(table.options.title.as_deref(), &mut unpacked)?;
+        let is_workbook = table.properties.writes_workbooks();
+        let outer = Package::new(compression, &member, table.unwrapping.password.as_deref())?;
         Ok(Self {
-            package: Package::new(compression, &member, table.unwrapping.password.as_deref())?,
+            sheet_review: is_workbook.then(|| SheetReview::new(&table, &lanes, &unpacked)).transpose()?,
+            packages: is_workbook.then(Package::of_sheet).transpose()?.into_iter().chain([outer]).collect(),
             extension: package::extension(compression, sink.extension()),
-            head_rows: Some(0),
+            has_head: true,
+            rows: 0,
+            sums: Trailer::of(&table, 0)?,
             table,
             lanes,
             sink,
@@ -59,64 +71,64 @@ impl Writer {
 
     /// Gives the next bytes of the file, which may be none yet.
     pub fn write(&mut self, rows: &View) -> Result<Vec<u8>> {
+        let start = self.unpacked.len();
         self.sink.push_rows(rows, &mut self.unpacked)?;
-        if let Some(head_rows) = &mut self.head_rows {
-            *head_rows += rows.rows as u64;
-            if self.unpacked.len() < HEAD_BYTES {
-                return Ok(Vec::new());
-            }
+        self.rows += rows.rows as u64;
+        self.sums.iter_mut().for_each(|sums| sums.add_written(rows, &self.lanes));
+        if let Some(review) = self.sheet_review.as_ref().filter(|_| rows.rows > 0) {
+            let length = self.unpacked.len();
+            self.sink.end(None, &mut self.unpacked)?;
+            review.review(rows, &self.unpacked[start..])?;
+            self.unpacked.truncate(length);
         }
-        self.flush()
+        if self.has_head && self.unpacked.len() < HEAD_BYTES {
+            return Ok(Vec::new());
+        }
+        self.read_head_back()?;
+        let capacity = self.unpacked.len();
+        let bytes = std::mem::replace(&mut self.unpacked, Vec::with_capacity(capacity));
+        self.packages.iter_mut().try_fold(bytes, |bytes, package| package.write(bytes))
     }
 
     /// Gives the last bytes of the file.
     pub fn finish(&mut self) -> Result<Vec<u8>> {
-        let mut bytes = self.flush()?;
+        self.read_head_back()?;
+        let bytes = [std::mem::take(&mut self.unpacked), self.end()?].concat();
         self.sink.finish()?;
-        bytes.extend(self.package.finish()?);
-        Ok(bytes)
+        self.packages
+            .iter_mut()
+            .try_fold(bytes, |bytes, package| Ok([package.write(bytes)?, package.finish()?].concat()))
     }
 
-    fn flush(&mut self) -> Result<Vec<u8>> {
-        if let Some((rows, expected)) = self.head_rows.take().zip(self.sink.read_back()) {
-            self.read_back(rows, expected).map_err(|why| {
-                Error::data(format!(
-                    "the table could not read its own output, which starts {}: {why}. Set field.delim, write a header, \
-                     or use a dialect with quotes",
-                    shown(&self.unpacked)
-                ))
-            })?;
-        }
-        let capacity = self.unpacked.len();
-        self.package.write(std::mem::replace(&mut self.unpacked, Vec::with_capacity(capacity)))
+    fn read_head_back(&mut self) -> Result<()> {
+        let had_head = std::mem::take(&mut self.has_head);
+        let Some(expected) = self.sink.read_back().filter(|_| had_head) else { return Ok(()) };
+        let end = self.end()?;
+        read_text(&self.table, &[&self.unpacked[..], &end].concat(), self.rows, expected)
     }
 
-    fn read_back(&self, rows: u64, expected: ReadBack) -> Result<()> {
-        let is_decoded = self.table.formats.own.charset().is_some();
-        if !is_text(&self.unpacked) || is_decoded && Unicode::of_bom(&self.unpacked).is_some() != expected.has_bom {
-            return Err(Error::data("it looks like another format or charset"));
-        }
-        // Only all of the file can tell whether it is valid UTF-8.
-        let table = self.table.with_options(|options| options.checks_charset = false)?;
-        let query = Query::new(Table { on_error: OnError::Fail, ..table }, |_| false);
-        let name = "the new file";
-        let mut reader = Reader::of_members(query, OneMember::new(Member::of_file(name), &self.unpacked), name);
-        while reader.next_batch()?.is_some() {}
-        if reader.counts().rows != rows - expected.lost_rows {
-            return Err(Error::data("its first row would be taken for something else"));
-        }
-        Ok(())
+    /// What follows the rows so far, if they are all.
+    fn end(&mut self) -> Result<Vec<u8>> {
+        let Table { options, properties, .. } = &self.table;
+        let sums = self.sums.as_ref().map_or(Ok(Vec::new()), |sums| sums.spelt_sums(&self.table))?;
+        let figure = |name: &str| {
+            sums.iter().find(|(group, _)| *group == name).map_or_else(|| self.rows.to_string(), |(_, sum)| sum.clone())
+        };
+        let trailer = options.written_trailer.as_ref().map(|template| template.filled(figure)).transpose();
+        let trailer = trailer.map_err(|why| Error::data(properties.refuse(&WRITE_TRAILER.key, why).cause()))?;
+        let mut end = Vec::new();
+        self.sink.end(trailer.as_deref(), &mut end).map(|()| end)
     }
 }
 
 fn refuse_unreadable(table: &Table) -> Result<()> {
     let options = &table.options;
     let has_high_header = table.formats.own.named_columns().is_some_and(|columns| columns.header_rows > 1);
-    let why = if options.trailer.is_some() {
-        "reading would miss the trailer in each file. Write to a table without decant.trailer"
-    } else if options.footer_count > 0 {
+    let why = if options.trailer.is_some() && options.written_trailer.is_none() {
+        "reading would miss the trailer in each file. Give decant.write.trailer in place of decant.trailer"
+    } else if options.footer_count > usize::from(options.written_trailer.is_some()) {
         "reading would drop the last rows of each file. Write to a table without skip.footer.line.count"
-    } else if options.header_count > 1 {
+    } else if options.header_count > 1 + usize::from(options.title.is_some()) {
         "reading would drop the first rows of each file. Write to a table whose skip.header.line.count is 0 or 1"
     } else if options.end.is_some() || !table.carried.is_empty() || has_high_header {
         "it reads a report. Write to a table without decant.end, decant.header.rows, and a column's fill or above"

@@ -1,9 +1,10 @@
-//! A zip of one member whose size is not known until its end.
+//! A zip whose last member's size is not known until its end.
 //!
 //! The `zip` crate must be told beforehand whether to use Zip64, and Java 8 cannot stream a small zip that has it.
 //! So the sizes follow the data, as in Java's own zips, and are long only if they must be.
 
 use super::encrypt::Encryption;
+use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use std::io::{self, Write};
 
@@ -23,23 +24,38 @@ const VERSION_FOR_AES: u16 = 51;
 
 pub struct Zip<W: Write> {
     data: DeflateEncoder<Packed<W>>,
+    /// Those before the one that is being written.
+    earlier: Vec<Entry>,
     entry: Entry,
     crc: crc32fast::Hasher,
 }
 
 impl<W: Write> Zip<W> {
-    pub fn new(name: &str, password: Option<&str>, mut out: W) -> io::Result<Self> {
-        let entry = Entry { name: name.into(), is_encrypted: password.is_some(), ..Entry::default() };
+    pub fn new(name: &str, password: Option<&str>, level: Compression, out: W) -> io::Result<Self> {
+        Self::after(Vec::new(), name, password, level, out)
+    }
+
+    /// Ends the member, which must be small, and starts another.
+    pub fn next_member(self, name: &str, level: Compression) -> io::Result<Self> {
+        let (entries, out) = self.end_member()?;
+        Self::after(entries, name, None, level, out)
+    }
+
+    fn after(
+        earlier: Vec<Entry>,
+        name: &str,
+        password: Option<&str>,
+        level: Compression,
+        mut out: W,
+    ) -> io::Result<Self> {
+        let start = earlier.last().map_or(0, Entry::end);
+        let entry = Entry { name: name.into(), start, is_encrypted: password.is_some(), ..Entry::default() };
         let (encryption, prefix) = password.map(Encryption::new).transpose()?.unzip();
         let prefix = prefix.unwrap_or_default();
         out.write_all(&entry.header())?;
         out.write_all(&prefix)?;
         let packed = Packed { out, encryption, length: prefix.len() as u64 };
-        Ok(Self {
-            data: DeflateEncoder::new(packed, flate2::Compression::default()),
-            entry,
-            crc: crc32fast::Hasher::new(),
-        })
+        Ok(Self { data: DeflateEncoder::new(packed, level), earlier, entry, crc: crc32fast::Hasher::new() })
     }
 
     pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -48,13 +64,21 @@ impl<W: Write> Zip<W> {
         self.data.write_all(bytes)
     }
 
-    pub fn finish(self) -> io::Result<()> {
+    pub fn finish(self) -> io::Result<W> {
+        let (entries, mut out) = self.end_member()?;
+        out.write_all(&directory_of(&entries)).map(|()| out)
+    }
+
+    fn end_member(mut self) -> io::Result<(Vec<Entry>, W)> {
         let Packed { mut out, encryption, length } = self.data.finish()?;
         // The checksum of a short text would give it away, so AE-2 has none.
         let crc = if encryption.is_some() { 0 } else { self.crc.finalize() };
         let suffix = encryption.map(Encryption::finish).unwrap_or_default();
         out.write_all(&suffix)?;
-        out.write_all(&Entry { crc, packed: length + suffix.len() as u64, ..self.entry }.trailer())
+        let entry = Entry { crc, packed: length + suffix.len() as u64, ..self.entry };
+        out.write_all(&entry.sizes())?;
+        self.earlier.push(entry);
+        Ok((self.earlier, out))
     }
 }
 
@@ -86,6 +110,8 @@ macro_rules! little_endian {
 #[derive(Default)]
 struct Entry {
     name: String,
+    /// Of its header in the file.
+    start: u64,
     is_encrypted: bool,
     crc: u32,
     packed: u64,
@@ -136,36 +162,47 @@ impl Entry {
 
     fn directory(&self) -> Vec<u8> {
         let made_by = little_endian!(MADE_ON_UNIX | self.version());
-        // No comment, the first disk, no inner attributes, and the header at the file's start.
-        let whereabouts = little_endian!(0u16, 0u16, 0u16, READABLE_FILE, 0u32);
+        // No comment, the first disk, and no inner attributes.
+        let whereabouts = little_endian!(0u16, 0u16, 0u16, READABLE_FILE, self.start as u32);
         [b"PK\x01\x02", &made_by[..], &self.description(), &whereabouts, self.name.as_bytes(), &self.extra_fields()]
             .concat()
     }
 
-    /// All that follows the data.
-    fn trailer(&self) -> Vec<u8> {
-        let start = (self.header().len() + self.sizes().len()) as u64 + self.packed;
-        let length = self.directory().len() as u64;
-        let mut trailer = [self.sizes(), self.directory()].concat();
-        if start >= SEE_ZIP64 {
-            trailer.extend(b"PK\x06\x06");
-            trailer.extend(little_endian!(
-                44u64,
-                VERSION_FOR_ZIP64,
-                VERSION_FOR_ZIP64,
-                0u64,
-                1u64,
-                1u64,
-                length,
-                start
-            ));
-            trailer.extend(b"PK\x06\x07");
-            trailer.extend(little_endian!(0u32, start + length, 1u32));
-        }
-        trailer.extend(b"PK\x05\x06");
-        trailer.extend(little_endian!(0u32, 1u16, 1u16, length as u32, start.min(SEE_ZIP64) as u32, 0u16));
-        trailer
+    /// Where the next member or the directory starts.
+    fn end(&self) -> u64 {
+        self.start + (self.header().len() + self.sizes().len()) as u64 + self.packed
     }
+}
+
+/// All that follows the last member.
+fn directory_of(entries: &[Entry]) -> Vec<u8> {
+    let mut directory: Vec<_> = entries.iter().flat_map(Entry::directory).collect();
+    let (start, length, count) = (entries.last().map_or(0, Entry::end), directory.len() as u64, entries.len() as u64);
+    if start >= SEE_ZIP64 {
+        directory.extend(b"PK\x06\x06");
+        directory.extend(little_endian!(
+            44u64,
+            VERSION_FOR_ZIP64,
+            VERSION_FOR_ZIP64,
+            0u64,
+            count,
+            count,
+            length,
+            start
+        ));
+        directory.extend(b"PK\x06\x07");
+        directory.extend(little_endian!(0u32, start + length, 1u32));
+    }
+    directory.extend(b"PK\x05\x06");
+    directory.extend(little_endian!(
+        0u32,
+        count as u16,
+        count as u16,
+        length as u32,
+        start.min(SEE_ZIP64) as u32,
+        0u16
+    ));
+    directory
 }
 
 #[cfg(test)]
@@ -176,11 +213,11 @@ mod tests {
     #[test]
     fn the_directory_holds_sizes_on_both_sides_of_4_gib() {
         for (packed, size) in [(9, 9), (9, SEE_ZIP64 - 1), (9, SEE_ZIP64), (SEE_ZIP64 - 1, 9), (5 << 30, 9 << 30)] {
-            let entry = Entry { name: "a.csv".into(), is_encrypted: false, crc: 7, packed, size };
+            let entry = Entry { name: "a.csv".into(), start: 0, is_encrypted: false, crc: 7, packed, size };
             // The member's data is a hole in the file.
             let mut file = tempfile::tempfile().unwrap();
             file.write_all(&entry.header()).and_then(|()| file.seek(SeekFrom::Current(packed as i64))).unwrap();
-            file.write_all(&entry.trailer()).unwrap();
+            file.write_all(&[entry.sizes(), directory_of(&[entry])].concat()).unwrap();
             let mut archive = zip::ZipArchive::new(file).unwrap();
             let member = archive.by_index_raw(0).unwrap();
             assert_eq!((member.compressed_size(), member.size(), member.crc32()), (packed, size, 7));

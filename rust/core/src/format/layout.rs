@@ -26,6 +26,11 @@ pub trait Layout: Send {
     /// Notes the same rows as `fill`, but makes no values.
     fn check(&self, rows: Rows, column: usize, problems: &mut Problems);
 
+    /// Fills `decant_extra`.
+    fn fill_extra(&self, _: Rows, mut sink: Sink) {
+        sink.lane.fill(None);
+    }
+
     /// A record as its user sees it, for regular expressions and `decant_raw`.
     fn text_of<'t>(&self, block: Block<'t>, record: Record) -> Cow<'t, [u8]> {
         block.text_of(record).into()

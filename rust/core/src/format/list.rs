@@ -16,7 +16,7 @@ use std::sync::Arc;
 /// A table's format for each form that a member can have.
 #[derive(Clone)]
 pub struct Formats {
-    /// The one that the table names, and writes.
+    /// The one that the table names.
     pub own: Arc<dyn Format>,
     /// For the date systems of 1900 and of 1904.
     of_cells: Option<[Arc<dyn Format>; 2]>,
@@ -42,6 +42,12 @@ impl Formats {
 
     pub fn takes_cells(&self) -> bool {
         self.of_cells.is_some()
+    }
+
+    /// The one that the table writes.
+    pub fn written(&self, properties: &Properties) -> Arc<dyn Format> {
+        let sheets = self.of_cells.as_ref().filter(|_| properties.writes_workbooks());
+        sheets.map_or(&self.own, |[of_1900, _]| of_1900).clone()
     }
 
     pub fn of(&self, member: &Member) -> &Arc<dyn Format> {

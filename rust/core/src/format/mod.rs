@@ -20,7 +20,8 @@ mod sheet;
 
 pub use layout::{Explanation, Heading, Layout, Picked};
 pub use list::Formats;
+pub use output::cannot_write;
 pub use problems::{Problem, Problems};
 pub use rows::Rows;
 pub use seam::{Cuts, Format, MemberBytes, OpenMember, ReadBack, RowSink};
-pub use sheet::column_letters;
+pub use sheet::{column_letters, styles};

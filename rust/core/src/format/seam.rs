@@ -142,9 +142,12 @@ pub trait RowSink: Send {
     fn extension(&self) -> &'static str;
 
     /// Appends what stands before the rows.
-    fn start(&mut self, out: &mut Vec<u8>) -> Result<()>;
+    fn start(&mut self, title: Option<&str>, out: &mut Vec<u8>) -> Result<()>;
 
     fn push_rows(&mut self, rows: &View, out: &mut Vec<u8>) -> Result<()>;
+
+    /// Appends what stands after the rows. It may be asked early too, to see how the file would end there.
+    fn end(&mut self, trailer: Option<&str>, out: &mut Vec<u8>) -> Result<()>;
 
     /// Fails if only all of the file shows that it could not be read.
     fn finish(&mut self) -> Result<()> {

@@ -55,7 +55,7 @@ pub fn comment(remark: &str) -> String {
 }
 
 /// A STRUCT's field may be called `date`.
-fn type_in_sql(kind: &Type) -> String {
+pub(super) fn type_in_sql(kind: &Type) -> String {
     match kind {
         Type::Array(item) => format!("ARRAY<{}>", type_in_sql(item)),
         Type::Struct(fields) => {

@@ -95,8 +95,11 @@ impl<'a> Draft<'a> {
         let mut seen = HashSet::new();
         let field = |(((column, typed), label), spelling): (((SampledColumn, Typed), &String), String)| {
             let is_repeat = !label.is_empty() && !seen.insert(spelling.clone());
+            // A table of strings keeps the very texts, for a copy's header.
+            let is_its_name =
+                if typing == Typing::Strings { column.name == *label } else { loosely(&column.name) == spelling };
             DraftField {
-                needs_header: !label.is_empty() && !is_repeat && loosely(&column.name) != spelling,
+                needs_header: !label.is_empty() && !is_repeat && !is_its_name,
                 is_void: label.is_empty() && column.facts.is_empty(),
                 name: column.name,
                 is_repeat,

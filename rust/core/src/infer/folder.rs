@@ -149,6 +149,10 @@ impl<'a> Folder<'a> {
         Ok(Self { access, files, password })
     }
 
+    pub(super) fn with_only(&self, file: &FileInfo) -> Self {
+        Self { access: self.access, files: vec![file.clone()], password: self.password.clone() }
+    }
+
     pub fn unwrapping(&self, given: &Given) -> Unwrapping {
         let mut unwrapping = given.table.unwrapping.clone();
         unwrapping.spool_folder = self.access.temporary_folder();

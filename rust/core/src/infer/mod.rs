@@ -11,6 +11,7 @@
 
 pub mod ddl;
 mod draft;
+pub mod drift;
 mod finding;
 mod folder;
 mod folding;

@@ -27,6 +27,8 @@ pub struct Proposal {
     pub first_rows: Vec<PrintedRow>,
     pub has_rows_between: bool,
     pub last_rows: Vec<PrintedRow>,
+    /// The header's texts.
+    pub(super) labels: Vec<String>,
     pub(super) rows: u64,
     /// What picks its members among the others. `None` if nothing can.
     pub(super) selection: Option<Pairs>,
@@ -99,6 +101,7 @@ impl Proposal {
             first_rows: trial.first_rows,
             has_rows_between: trial.has_rows_between,
             last_rows: trial.last_rows,
+            labels: group.labels.clone(),
             rows: group.rows(),
             selection: Some(Pairs::new()),
             failure: trial.failure,

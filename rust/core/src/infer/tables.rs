@@ -156,6 +156,7 @@ fn json_table(given: &Given, keys: JsonKeys, members: Vec<Member>) -> Result<Opt
         first_rows: Vec::new(),
         has_rows_between: false,
         last_rows: Vec::new(),
+        labels: Vec::new(),
         rows: 0,
         selection: Some(Pairs::new()),
         failure: None,

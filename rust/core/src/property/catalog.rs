@@ -9,6 +9,14 @@ pub enum OnError {
     Fail,
     Keep,
     Skip,
+    /// A file with any fault gives one row that says why, and no other.
+    Reject,
+}
+
+impl OnError {
+    pub fn tolerates_bad_rows(self) -> bool {
+        matches!(self, Self::Keep | Self::Skip)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,8 +102,21 @@ pub enum Fill {
     Down,
 }
 
+/// Which values are written in quotes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quotes {
+    Needed,
+    Text,
+    All,
+}
+
+/// The format that reads as `delimited` does, and writes workbooks.
+pub const XLSX: &str = "xlsx";
+
+const QUOTES: Choice<Quotes> = Choice(&[("needed", Quotes::Needed), ("text", Quotes::Text), ("all", Quotes::All)]);
 const FILLS: Choice<Fill> = Choice(&[("none", Fill::None), ("down", Fill::Down)]);
-const FORMATS: Choice<FormatName> = Choice(&[("delimited", FormatName::Delimited), ("fixed", FormatName::Fixed)]);
+const FORMATS: Choice<FormatName> =
+    Choice(&[("delimited", FormatName::Delimited), ("fixed", FormatName::Fixed), (XLSX, FormatName::Delimited)]);
 const PROMISES: Choices<Promise> = Choices(&[
     ("header", Promise::Header),
     ("all.fields", Promise::AllFields),
@@ -111,7 +132,8 @@ const SIGNS: Choice<Sign> = Choice(&[
     ("leading.overpunch", Sign::LeadingOverpunch),
 ]);
 const USAGES: Choice<Usage> = Choice(&[("text", Usage::Text), ("packed", Usage::Packed), ("binary", Usage::Binary)]);
-const ON_ERRORS: Choice<OnError> = Choice(&[("fail", OnError::Fail), ("keep", OnError::Keep), ("skip", OnError::Skip)]);
+const ON_ERRORS: Choice<OnError> =
+    Choice(&[("fail", OnError::Fail), ("keep", OnError::Keep), ("skip", OnError::Skip), ("reject", OnError::Reject)]);
 const HEADER_MODES: Choice<HeaderMode> =
     Choice(&[("auto", HeaderMode::Auto), ("optional", HeaderMode::Optional), ("position", HeaderMode::Position)]);
 const SKIP_OR_KEEP: Choice<EmptyRows> = Choice(&[("skip", EmptyRows::Skip), ("keep", EmptyRows::Keep)]);
@@ -141,7 +163,7 @@ macro_rules! properties {
 }
 
 properties!(TABLE_KEYS {
-    FORMAT: Choice<FormatName> = Property::new("decant.format", FORMATS, "delimited or fixed; workbooks need neither")
+    FORMAT: Choice<FormatName> = Property::new("decant.format", FORMATS, "delimited, fixed, or xlsx to write workbooks; reading them needs none")
         .default("delimited").only(WITH_VALUES);
     DIALECT: Text = Property::new("decant.dialect", Text, "A preset: csv, hive, excel, ssis, bcp, sqlcmd, polybase, postgres, mysql or adf")
         .default("csv").only(SEPARATED);
@@ -183,6 +205,7 @@ properties!(TABLE_KEYS {
         .only(SEPARATED);
 
     FILES: Text = Property::new("decant.files", Text, "Comma-separated globs that pick the table's files by name");
+    FILES_DONE: Text = Property::new("decant.files.done", Text, "A folder of CSV with the columns file and modified; Hive opens no file that it lists");
     COMMENT: Characters = Property::new("decant.comment", Characters, "Lines that start with this are dropped");
     RECORDS: Picking = Property::new("decant.records", Picking, "A regular expression; data records without it are skipped, and ^(?!Total) skips those with a start");
     END: Expression = Property::new("decant.end", Expression, "A regular expression; the first record with it ends the table, and ^$ is an empty row");
@@ -236,7 +259,7 @@ properties!(TABLE_KEYS {
         .default("\\u0003").only(WITH_VALUES);
     DELIMS_REPLACEMENT: Characters = Property::new("decant.delims.replacement", Characters, "Replaces each LF, CR and Ctrl-A in strings")
         .only(WITH_VALUES);
-    ON_ERROR: Choice<OnError> = Property::new("decant.on.error", ON_ERRORS, "fail on, keep or skip bad rows")
+    ON_ERROR: Choice<OnError> = Property::new("decant.on.error", ON_ERRORS, "fail on, keep or skip bad rows, or reject their whole file")
         .default("fail");
 
     HIVE_SEPARATOR: Characters = Property::new("serialization.format", Characters, "The separator if field.delim is unset; Hive's own 1 counts only in the hive dialect")
@@ -250,6 +273,13 @@ properties!(TABLE_KEYS {
     PASSWORD_ALIAS: Text = Property::new("decant.password.alias", Text, "The name of an archive password in Hadoop's credential provider");
     COMPRESSION: Choice<Compression> = Property::new("decant.compression", COMPRESSIONS, "For writing: none, gzip, bzip2, zstd or zip")
         .only(WITH_VALUES);
+
+    WRITE_TITLE: Text = Property::new("decant.write.title", Text, "A record that is written above the header, and dropped on reading")
+        .only(WITH_VALUES);
+    WRITE_TRAILER: Text = Property::new("decant.write.trailer", Text, "A last record such as TRL,{rows:9},{sum_amount}, which is written, and checked on reading")
+        .only(WITH_VALUES);
+    WRITE_QUOTES: Choice<Quotes> = Property::new("decant.write.quotes", QUOTES, "Quotes are written where needed, around text, or around all but NULL")
+        .only(DELIMITED);
 
     MAX_RECORD: Count = Property::new("decant.max.record.bytes", Count(1..=1 << 28), "The longest record")
         .default("8388608");

@@ -128,6 +128,10 @@ impl Properties {
         self.values.0.get(name).map(|given| given.value.as_str())
     }
 
+    pub fn writes_workbooks(&self) -> bool {
+        self.text_of(FORMAT.key.name).is_some_and(|format| format.trim().eq_ignore_ascii_case(super::catalog::XLSX))
+    }
+
     pub fn is_given(&self, key: &Key) -> bool {
         self.values.0.contains_key(key.name)
     }

@@ -12,6 +12,6 @@ pub use dialect::{
     ROW_COUNT, Recipient, Signature,
 };
 pub use escapes::{characters_of, same_characters, verbatim};
-pub use key::{Characters, FormatName, Key, Kind, Property, RecordFilter, Text};
+pub use key::{Characters, FormatName, Key, Kind, List, Property, RecordFilter, Text};
 pub use layers::{Origin, Pairs, Properties, steers_inference};
 pub use nearest::nearest;

@@ -17,6 +17,7 @@ mod seam;
 mod simd;
 mod stream;
 mod syntax;
+mod template;
 mod window;
 
 pub use escape::letters as escape_letters;

@@ -1,13 +1,14 @@
 //! The properties that say which records are rows, and for text how they are spelt.
 
 use super::syntax::Syntax;
+use super::template::Template;
 use crate::charset::{Charset, UTF8_BOM};
 use crate::check::Promises;
 use crate::error::{Error, Result};
 use crate::host::Charsets;
 use crate::property::catalog::{
-    CHARSET, CHARSET_CHECK, COMMENT, END, FOOTER_COUNT, HEADER_COUNT, MEMORY_LIMIT, RECORD_END, RECORD_LENGTH,
-    RECORD_LIMIT, RECORDS, TRAILER,
+    CHARSET, CHARSET_CHECK, COMMENT, DECIMAL_MARK, END, FOOTER_COUNT, HEADER_COUNT, MEMORY_LIMIT, RECORD_END,
+    RECORD_LENGTH, RECORD_LIMIT, RECORDS, TRAILER, WRITE_TITLE, WRITE_TRAILER,
 };
 use crate::property::{Properties, RecordFilter};
 use regex::bytes::Regex;
@@ -37,8 +38,12 @@ pub struct RecordOptions {
     /// The first record in which this is found, below a data record, ends the table.
     pub end: Option<Regex>,
     pub trailer: Option<Regex>,
+    /// Where it is set, `trailer` is its expression.
+    pub written_trailer: Option<Template>,
+    pub title: Option<String>,
     pub promises: Promises,
     pub charsets: Arc<dyn Charsets>,
+    /// With the title.
     pub header_count: usize,
     /// With the trailer.
     pub footer_count: usize,
@@ -57,7 +62,9 @@ impl RecordOptions {
             || properties.refuse(&CHARSET.key, "give a charset that Java knows, such as UTF-8 or windows-1252");
         let charset = Charset::named(&properties.get(&CHARSET)?, charsets)?.ok_or_else(unknown)?;
         let declared_end = charset.delimiter(&properties.get(&RECORD_END)?);
-        let trailer = properties.given(&TRAILER)?;
+        let title = properties.given(&WRITE_TITLE)?.filter(|title| !title.is_empty());
+        let written_trailer = written_trailer(properties)?;
+        let trailer = written_trailer.as_ref().map(|own| own.expression.clone()).or(properties.given(&TRAILER)?);
         let record_end = match &declared_end[..] {
             b"" => return Err(properties.refuse(&RECORD_END.key, "give at least one character")),
             b"\n" if properties.dialect.lines.keep_cr => Some(declared_end.clone()),
@@ -75,15 +82,22 @@ impl RecordOptions {
             end: properties.given(&END)?,
             promises,
             charsets: charsets.clone(),
-            header_count: properties.get(&HEADER_COUNT)? as usize,
+            header_count: properties.get(&HEADER_COUNT)? as usize + usize::from(title.is_some()),
             footer_count: properties.get(&FOOTER_COUNT)?.max(trailer.is_some().into()) as usize,
             trailer,
+            written_trailer,
+            title,
             max_record: properties.limit(&RECORD_LIMIT)? as usize,
             max_memory: properties.limit(&MEMORY_LIMIT)? as usize,
             replaces_invalid: false,
             end_marks: if nul_is_data { EndMarks::Dos } else { EndMarks::DosAndNul },
             forces_general_path: false,
         })
+    }
+
+    /// Whether the count drops more than the title.
+    pub fn counts_header(&self) -> bool {
+        self.header_count > usize::from(self.title.is_some())
     }
 
     /// Whether `decant.records` lets a record with this text be a row.
@@ -119,4 +133,14 @@ impl RecordOptions {
         let allowed = (self.max_memory / 4).max(4 * self.max_record).max(8 << 20);
         if bytes > allowed { Err(Error::needs_memory(what)) } else { Ok(()) }
     }
+}
+
+fn written_trailer(properties: &Properties) -> Result<Option<Template>> {
+    let Some(text) = properties.given(&WRITE_TRAILER)?.filter(|text| !text.is_empty()) else { return Ok(None) };
+    let template = if properties.is_given(&TRAILER.key) {
+        Err("the table reads this trailer too, so remove decant.trailer")
+    } else {
+        Template::parse(&text, &properties.get(&DECIMAL_MARK)?)
+    };
+    template.map(Some).map_err(|why| properties.refuse(&WRITE_TRAILER.key, why))
 }

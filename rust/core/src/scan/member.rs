@@ -149,6 +149,7 @@ impl MemberReader {
                 (Role::Field, Some(sink)) => self.layout.fill(rows, number, sink, &mut self.picked.problems),
                 (Role::Field, None) => self.layout.check(rows, number, &mut self.picked.problems),
                 (Role::Above, _) => {}
+                (Role::Extra, Some(sink)) => self.layout.fill_extra(rows, sink),
                 (Role::Line, Some(mut sink)) => {
                     let mut locator = self.records.locator(content);
                     for (row, &record) in rows.records.iter().enumerate() {
@@ -197,7 +198,7 @@ impl MemberReader {
             carrying: &self.carrying,
             locator,
         };
-        let fails_on_any = self.query.table.on_error == OnError::Fail;
+        let fails_on_any = !self.query.table.on_error.tolerates_bad_rows();
         if let Some((row, problem)) =
             self.picked.problems.iter().find(|(_, problem)| fails_on_any || problem.is_fatal())
         {

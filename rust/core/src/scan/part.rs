@@ -18,6 +18,8 @@ pub struct Part {
     pub(crate) first_member: Option<FirstMember>,
     /// No quote stands before the extent's cut.
     pub(crate) starts_outside_quotes: bool,
+    /// Another part speaks for the file if it is rejected.
+    pub(crate) follows_another: bool,
 }
 
 /// The member that the others of an archive must agree with.

@@ -7,6 +7,7 @@ use crate::charset::Charset;
 use crate::error::{ErrorKind, Result};
 use crate::format::Cuts;
 use crate::host::{SharedSource, Source};
+use crate::property::catalog::OnError;
 use crate::table::Table;
 use crate::wrapping::{Anatomy, Extent, Member, Unit, UnitKind, has_packed_suffix, survey};
 use std::ops::Range;
@@ -31,8 +32,9 @@ pub fn unopened(path: &str, size: u64) -> Split {
 
 /// Cuts a file into parts of about `split_size` bytes, as far as its wrapping and its format allow.
 pub fn plan(source: Box<dyn Source>, path: &str, table: &Table, split_size: u64) -> Result<Vec<Split>> {
-    let planner = Planner { source: SharedSource::new(source), path, table, split_size: split_size.max(1) };
-    match planner.splits() {
+    let mut planner = Planner { source: SharedSource::new(source), path, table, split_size: split_size.max(1) };
+    let splits = if table.on_error == OnError::Reject { planner.few_splits() } else { planner.splits() };
+    match splits {
         Ok(splits) if splits.len() > 1 => Ok(splits),
         Err(error) if error.kind == ErrorKind::Host => Err(error.at(Member::of_file(path))),
         // Whatever is wrong with the file, its reader will say so.
@@ -85,6 +87,21 @@ impl Planner<'_> {
             Anatomy::Archive(units) => self.archive(&units),
             _ => Ok(Vec::new()),
         }
+    }
+
+    /// Each task proves all of the file before it gives a row, so only a few may share one.
+    fn few_splits(&mut self) -> Result<Vec<Split>> {
+        let (size, most) = (self.source.size(), self.table.most_stream_tasks);
+        self.split_size = self.split_size.max(size.div_ceil(most));
+        while self.split_size < size.saturating_mul(USUAL_EXPANSION) {
+            let mut splits = self.splits()?;
+            if splits.len() as u64 <= most {
+                splits.iter_mut().skip(1).for_each(|split| split.part.follows_another = true);
+                return Ok(splits);
+            }
+            self.split_size = self.split_size.saturating_mul(2);
+        }
+        Ok(Vec::new())
     }
 
     /// The charset of a text with these first bytes, if reading can start inside it.

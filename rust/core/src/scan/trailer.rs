@@ -1,12 +1,12 @@
 //! Holds a member to its last record, such as `T|2|30.00`: that it is there, and that its figures are the member's.
 
-use crate::batch::{Batch, Overflow, Store, View};
+use crate::batch::{Batch, Lanes, Overflow, Store, View};
 use crate::check::Breach;
 use crate::check::list::{NO_TRAILER, TRAILER_COUNT, TRAILER_SUM};
-use crate::error::{Result, printable, shown};
+use crate::error::{Error, Result, printable, shown};
 use crate::format::fields::Field;
 use crate::format::{Layout, Problems, Rows};
-use crate::property::catalog::Promise;
+use crate::property::catalog::{IMPLIED_DECIMALS, Promise};
 use crate::record::Block;
 use crate::schema::Type;
 use crate::table::Table;
@@ -88,6 +88,33 @@ impl Trailer {
         }
     }
 
+    /// The same for rows that are being written.
+    pub fn add_written(&mut self, view: &View, lanes: &Lanes) {
+        for Sum { column, kind, total, .. } in &mut self.sums {
+            let lane = lanes.of_column[*column].unwrap_or_default();
+            (0..view.rows).filter_map(|row| view.cell(kind, lane, row)).for_each(|cell| total.add(kind, cell, view));
+        }
+    }
+
+    /// Each group with its sum, spelt as its column's values are. Fails for one that would not be read as it is meant.
+    pub fn spelt_sums(&self, table: &Table) -> Result<Vec<(&str, String)>> {
+        let mark = table.formats.own.rules().map_or('.', |rules| rules.spelling.marks.decimal);
+        let mut spelt = Vec::new();
+        for sum in &self.sums {
+            let printed = sum.printed();
+            let (whole, decimals) = printed.split_once('.').unwrap_or((&printed, ""));
+            let text = match table.properties.given_for(&IMPLIED_DECIMALS, &table.columns[sum.column].name)? {
+                Some(implied) => format!("{whole}{decimals:0<0$.0$}", implied as usize),
+                None => printed.replace('.', &mark.to_string()),
+            };
+            sum.check(table, Claim { text: text.as_bytes(), is_stored: false }).map_err(|_| {
+                Error::data(format!("{} is {printed}, which the trailer cannot hold. Leave that sum out", sum.group))
+            })?;
+            spelt.push((sum.group.as_str(), text));
+        }
+        Ok(spelt)
+    }
+
     /// `rows` counts the bad ones too.
     pub fn check(&self, table: &Table, layout: &dyn Layout, footer: Block, rows: u64) -> Result<()> {
         let mismatch = |found: String| Breach::new(&NO_TRAILER, format!("{found} decant.trailer"));
@@ -137,25 +164,30 @@ impl Claim<'_> {
 }
 
 impl Sum {
+    fn printed(&self) -> String {
+        let mut text = Vec::new();
+        match self.kind {
+            Type::Float | Type::Double => return self.total.float.to_string(),
+            Type::Decimal { scale, .. } => push_decimal(self.total.unscaled, scale, &mut text),
+            _ => push_decimal(self.total.unscaled, 0, &mut text),
+        }
+        String::from_utf8_lossy(&text).into()
+    }
+
     fn check(&self, table: &Table, claim: Claim) -> Result<()> {
         // A sum outgrows the type of what it adds up.
-        let (kind, scale) = match self.kind {
-            Type::Float | Type::Double => (Type::Double, None),
-            Type::Decimal { scale, .. } => (Type::Decimal { precision: 38, scale }, Some(scale)),
-            _ => (Type::Decimal { precision: 38, scale: 0 }, Some(0)),
+        let kind = match self.kind {
+            Type::Float | Type::Double => Type::Double,
+            Type::Decimal { scale, .. } => Type::Decimal { precision: 38, scale },
+            _ => Type::Decimal { precision: 38, scale: 0 },
         };
         let parser = table.formats.own.rules().map(|rules| rules.of_column(self.column, None).parser);
         if parser.and_then(|parser| claim.read(parser, &kind)).is_some_and(|claimed| claimed.agrees_with(self.total)) {
             return Ok(());
         }
-        let mut found = Vec::new();
-        match scale {
-            Some(scale) => push_decimal(self.total.unscaled, scale, &mut found),
-            None => found.extend(self.total.float.to_string().bytes()),
-        }
         let name = printable(&table.columns[self.column].name);
         let may_round = matches!(self.kind, Type::Decimal { .. }) && !table.options.promises.requires(Promise::Scale);
-        let found = String::from_utf8_lossy(&found);
+        let found = self.printed();
         let cause =
             format!("its trailer gives {} as the sum of {name}, but the rows add up to {found}", shown(claim.text));
         let breach = Breach::new(&TRAILER_SUM, cause);

@@ -235,7 +235,8 @@ fn an_error_of_storage_stays() {
     let text: String = (0..400_000).map(|_| format!("{},{}\n", random.i32(..), random.u64(..))).collect();
     for data in [text.clone().into_bytes(), gzip(text.as_bytes()), tar(&[("a.csv", text.as_bytes())])] {
         let query = Query::new(table(COLUMNS, &[]).unwrap(), |_| true);
-        let mut reader = Reader::open(query, Box::new(Flaky(Cursor::new(data), 0)), "data", Part::default()).unwrap();
+        let mut reader =
+            crate::scan::Reader::open(query, Box::new(Flaky(Cursor::new(data), 0)), "data", Part::default()).unwrap();
         while matches!(reader.next_batch(), Ok(Some(_))) {}
         assert_fails(reader.next_batch(), &["the storage failed"]);
         assert_fails(crate::wrapping::Content::read(&mut reader.members, &mut [0; 10]), &["the storage failed"]);

@@ -71,13 +71,17 @@ pub fn witness(key: &Key) -> Witness {
         "century.start" => patterned(&["1900"], &["a||05.03.24|⏎"], &[("timestamp.formats", "dd.MM.yy")]),
         "collection.delim" | "mapkey.delim" => of(&["~"], &["a|||k\u{3}v~l\u{3}w⏎"]),
         "delims.replacement" => patterned(&["~"], &["a\u{1}b|1||⏎"], &[("field.delim", ";")]),
-        "on.error" => patterned(&["keep", "skip"], &["a|1||⏎b⏎c|1||⏎", "a\0b\0|\x001\0"], &[]),
+        "on.error" => patterned(&["keep", "skip", "reject"], &["a|1||⏎b⏎c|1||⏎", "a\0b\0|\x001\0"], &[]),
         "serialization.last.column.takes.rest" => of(FLAG, &["a|1||k\u{3}v|w⏎"]),
         "serialization.escape.crlf" => patterned(FLAG, &["a\\nb|1||⏎"], &[("escapeChar", "\\")]),
         "password.alias" => of(&["secret"], ROW),
+        "write.title" | "write.trailer" => of(&["b"], &["a|1||⏎b|2||⏎"]),
+        "write.quotes" => of(&["all"], ROW),
         "compression" => of(&["gzip"], ROW),
         "max.record.bytes" => of(&["2"], ROW),
         "max.depth" | "max.spool.bytes" => of(&["0"], ROW),
+        // `rejection.rs` has its list.
+        "files.done" => of(&[], ROW),
         "max.memory.bytes" | "max.expansion" | "max.stream.tasks" => of(&[], ROW),
         other => panic!("give {other} a witness"),
     }
@@ -151,7 +155,8 @@ fn a_property_changes_something_or_is_refused() {
                     .map(|text| file(&plain, text))
                     .any(|file| outcome(&table, &file) != outcome(&plain, &file)),
             };
-            let is_for_writing = key.name == "decant.compression" || key.name == "decant.password.alias";
+            let is_for_writing =
+                ["decant.compression", "decant.password.alias", "decant.write.quotes"].contains(&key.name);
             if !(columns.iter().any(shows)
                 || is_excused(plain.properties.format, key, value)
                 || is_for_writing && plain.properties.dialect.output.is_none())

@@ -3,9 +3,11 @@
 mod checks;
 mod containers;
 mod decoders;
+mod drift;
 mod effects;
 mod fast_path;
 mod feeds;
+mod finished_files;
 mod fixed;
 mod guards;
 mod headers;
@@ -16,6 +18,7 @@ mod inference_random;
 mod losses;
 mod packed;
 mod properties;
+mod rejection;
 mod reports;
 mod round_trip;
 mod sheets;
@@ -27,7 +30,7 @@ mod workbooks_markup;
 
 use crate::error::Result;
 use crate::host::{Charsets, HostCharset, Transcoder};
-use crate::scan::{Counts, Part, Query, Reader};
+use crate::scan::{Counts, Part, Query, TaskReader};
 use crate::schema::parse_columns;
 use crate::table::{Definition, Table};
 use crate::wrapping::{Extent, FileMembers, Members};
@@ -81,8 +84,8 @@ fn table(columns: &str, properties: Properties) -> Result<Table> {
     Table::new(&definition(columns, properties)?)
 }
 
-fn open(table: &Table, data: &[u8], part: Part, is_selected: fn(usize) -> bool) -> Result<Reader> {
-    Reader::open(Query::new(table.clone(), is_selected), Box::new(Cursor::new(data.to_vec())), "data", part)
+fn open(table: &Table, data: &[u8], part: Part, is_selected: fn(usize) -> bool) -> Result<TaskReader> {
+    TaskReader::open(Query::new(table.clone(), is_selected), Box::new(Cursor::new(data.to_vec())), "data", part)
 }
 
 fn members(table: &Table, data: &[u8]) -> Result<FileMembers> {

@@ -91,6 +91,10 @@ impl Unwrapping {
         self.reads_markup && self.purpose == Purpose::Rows
     }
 
+    pub fn pick_any_file(&mut self) {
+        self.files = None;
+    }
+
     /// Only a file's own name counts: the folders above a table are its owner's business.
     pub fn skips_file(&self, path: &str) -> bool {
         let name = base_name(path);

@@ -34,7 +34,7 @@ impl Format for Delimited {
     }
 
     fn writer(self: Arc<Self>, properties: &Properties, lanes: &Lanes) -> Result<Box<dyn RowSink>> {
-        let rows = write::DelimitedRows::new(&self, lanes)?;
+        let rows = write::DelimitedRows::new(&self, properties, lanes)?;
         Ok(Box::new(EncodedText::new(rows, self.columns.rules.clone(), &self.columns.options, properties, lanes)?))
     }
 

@@ -6,7 +6,7 @@ use super::options::{Fixed, FixedField};
 use super::{bytes, numbers, text};
 use crate::batch::{Batch, Lanes, Tape, View};
 use crate::charset::{Encoder, Unicode};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, shown};
 use crate::format::layout::{Layout, Picked};
 use crate::format::output::{Speller, TextRows, cannot_write};
 use crate::format::rows::Rows;
@@ -42,7 +42,7 @@ impl TextRows for FixedRows {
             self.encoded(field, name.take(field.units.len() / self.units_in(&self.space)).collect())
         };
         let mut header = Vec::new();
-        if self.table.options.header_count > 0 {
+        if self.table.options.counts_header() {
             self.push_record(name, &mut header)?;
         }
         Ok(header)
@@ -56,6 +56,24 @@ impl TextRows for FixedRows {
         self.compare(view, &out[start..])
     }
 
+    /// It is padded to a row's length.
+    fn record_of(&self, text: &str) -> Result<Vec<u8>> {
+        let mut record = Vec::new();
+        let is_encoded = match &self.encoder {
+            Some(encoder) => encoder.borrow_mut().encode(text, &mut record)?,
+            None => {
+                record.extend(text.bytes());
+                true
+            }
+        };
+        let units = self.units_in(&record);
+        if !is_encoded || self.end.is_empty() && units > self.length {
+            let why = "does not fit decant.record.length or serialization.encoding. Change it, or them";
+            return Err(Error::usage(format!("the title or trailer {} {why}", shown(text))));
+        }
+        Ok([record, self.spaces(self.length.saturating_sub(units)), self.end.clone()].concat())
+    }
+
     fn lost_rows(&self) -> Option<u64> {
         Some(0)
     }
@@ -67,8 +85,13 @@ impl RowSink for FixedRows {
         ".dat"
     }
 
-    fn start(&mut self, out: &mut Vec<u8>) -> Result<()> {
+    fn start(&mut self, title: Option<&str>, out: &mut Vec<u8>) -> Result<()> {
+        out.extend(title.map_or(Ok(Vec::new()), |title| self.record_of(title))?);
         self.header().map(|header| out.extend(header))
+    }
+
+    fn end(&mut self, trailer: Option<&str>, out: &mut Vec<u8>) -> Result<()> {
+        trailer.map_or(Ok(()), |trailer| self.record_of(trailer).map(|record| out.extend(record)))
     }
 
     fn push_rows(&mut self, rows: &View, out: &mut Vec<u8>) -> Result<()> {

@@ -6,7 +6,7 @@ use crate::format::fields::{FieldRules, Notation};
 use crate::property::catalog::{COLUMN_ALIASES, COLUMN_HEADER, EMPTY_ROWS, EmptyRows, HEADER, HEADER_ROWS, HeaderMode};
 use crate::property::{Origin, Properties};
 use crate::record::{Block, Footer, Record, RecordOptions};
-use crate::schema::{Column, field_columns};
+use crate::schema::{Column, Role, field_columns};
 use std::sync::Arc;
 
 /// How many fields a good record has.
@@ -89,8 +89,13 @@ impl NamedColumns {
         self.header_mode == HeaderMode::Auto
     }
 
+    /// Whether `decant_extra` takes the fields that no other column does.
+    pub fn has_extra(&self) -> bool {
+        self.rules.columns.iter().any(|column| column.role == Role::Extra)
+    }
+
     pub fn writes_header(&self) -> bool {
-        self.looks_for_names() || self.options.header_count > 0
+        self.looks_for_names() || self.options.counts_header()
     }
 
     /// Whether a record with a good number, date or boolean in it is sure to be no header.
@@ -105,7 +110,7 @@ fn refuse_idle_names(columns: &[Column], properties: &Properties, options: &Reco
         return Ok(());
     }
     // A header that is counted is written with its texts.
-    for key in [&COLUMN_ALIASES.key].into_iter().chain((options.header_count == 0).then_some(&COLUMN_HEADER.key)) {
+    for key in [&COLUMN_ALIASES.key].into_iter().chain((!options.counts_header()).then_some(&COLUMN_HEADER.key)) {
         if let Some(column) = columns.iter().find(|column| properties.origin(key, &column.name) == Some(Origin::Table))
         {
             let dialect = properties.dialect.name;

@@ -4,6 +4,7 @@
 //! line has. Those are taken at a glance, and only the others meet the guards.
 
 use super::columns::NamedColumns;
+use super::extra::ExtraFields;
 use super::head::{Head, is_underline};
 use super::later::LaterHeaders;
 use super::map_fields::map_fields;
@@ -147,6 +148,7 @@ pub struct MappedLayout<R> {
     /// The first bytes with which a record could be anything but a row.
     is_suspect: [bool; 256],
     unread_fields: Vec<usize>,
+    extra: Option<ExtraFields>,
     /// The last record was a copy of the header, so its underline may follow.
     is_after_header: bool,
 }
@@ -197,6 +199,7 @@ impl<R: RecordRules> MappedLayout<R> {
             header_records,
             checked_charset: checked_charset.cloned(),
             unread_fields: mapping.unread_fields(),
+            extra: table.has_extra().then(|| ExtraFields::new(head, mapping, &table.rules.spelling.null)),
             is_after_header: false,
             is_suspect,
             member,
@@ -295,7 +298,7 @@ impl<R: RecordRules> Layout for MappedLayout<R> {
         self.pick_all(text, index, picked)?;
         let table = &self.member.table;
         let may_lose_values = table.rules.spelling.is_ragged || !self.unread_fields.is_empty();
-        if may_lose_values && table.options.promises.watches(Promise::AllFields) {
+        if may_lose_values && self.extra.is_none() && table.options.promises.watches(Promise::AllFields) {
             picked.rows.iter().try_for_each(|&record| self.check_all_fields(Block { text, index }, record))?;
         }
         Ok(())
@@ -309,6 +312,10 @@ impl<R: RecordRules> Layout for MappedLayout<R> {
     fn check(&self, rows: Rows, column: usize, problems: &mut Problems) {
         let Some(slot) = self.member.mapping.slots[column] else { return };
         check(self.member.reader(column), slot, rows, problems);
+    }
+
+    fn fill_extra(&self, rows: Rows, sink: Sink) {
+        self.extra.as_ref().expect("the table has the column").fill(&*self.member.notation, rows, sink);
     }
 
     fn text_of<'t>(&self, block: Block<'t>, record: Record) -> Cow<'t, [u8]> {

@@ -6,6 +6,7 @@
 
 mod changes;
 mod columns;
+mod extra;
 mod first_records;
 mod guards;
 mod head;

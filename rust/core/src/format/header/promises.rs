@@ -30,7 +30,7 @@ pub fn check_header(table: &NamedColumns, head: &Head, mapping: &Mapping) -> Res
         if !changes.lacked.is_empty() {
             promises.report(&COLUMN_LACKING, |check| changes.with_aliases(breach(check)))?;
         }
-        if mapping.unread_fields().into_iter().any(is_label) {
+        if !table.has_extra() && mapping.unread_fields().into_iter().any(is_label) {
             promises.report(&UNREAD_FIELD, breach)?;
         }
     }

@@ -70,6 +70,10 @@ impl TextRows for HiveRows {
         self.syntax.separator()
     }
 
+    fn record_of(&self, text: &str) -> Result<Vec<u8>> {
+        Ok([text.as_bytes(), self.end()].concat())
+    }
+
     fn header(&self) -> Result<Vec<u8>> {
         if !self.table.writes_header() {
             return Ok(Vec::new());

@@ -21,6 +21,9 @@ pub trait TextRows: Send {
 
     fn push_rows(&mut self, rows: &View, out: &mut Vec<u8>) -> Result<()>;
 
+    /// A title or a trailer as it is, with its end.
+    fn record_of(&self, text: &str) -> Result<Vec<u8>>;
+
     /// Whether sound output need not be UTF-8, as where the separator is any byte.
     fn may_be_invalid(&self) -> bool {
         std::str::from_utf8(self.separator()).is_err()
@@ -56,13 +59,16 @@ impl<T: TextRows> RowSink for EncodedText<T> {
         }
     }
 
-    fn start(&mut self, out: &mut Vec<u8>) -> Result<()> {
-        self.text = [if self.has_bom { UTF8_BOM } else { b"" }, &self.records.header()?].concat();
-        if !self.encode(out)? {
-            let name = &self.charset.name;
-            return Err(Error::usage(format!("{name} cannot hold the header. Set serialization.encoding to UTF-8")));
-        }
-        Ok(())
+    fn start(&mut self, title: Option<&str>, out: &mut Vec<u8>) -> Result<()> {
+        let title = title.map_or(Ok(Vec::new()), |title| self.records.record_of(title))?;
+        self.text = [if self.has_bom { UTF8_BOM } else { b"" }, &title, &self.records.header()?].concat();
+        self.encode_own(if title.is_empty() { "header" } else { "title or the header" }, out)
+    }
+
+    fn end(&mut self, trailer: Option<&str>, out: &mut Vec<u8>) -> Result<()> {
+        let Some(trailer) = trailer else { return Ok(()) };
+        self.text = self.records.record_of(trailer)?;
+        self.encode_own("trailer", out)
     }
 
     fn push_rows(&mut self, rows: &View, out: &mut Vec<u8>) -> Result<()> {
@@ -105,6 +111,15 @@ impl<T: TextRows> EncodedText<T> {
             rules,
             charset,
         })
+    }
+
+    /// For text that comes from the table, and not from its rows.
+    fn encode_own(&mut self, what: &str, out: &mut Vec<u8>) -> Result<()> {
+        if !self.encode(out)? {
+            let name = &self.charset.name;
+            return Err(Error::usage(format!("{name} cannot hold the {what}. Set serialization.encoding to UTF-8")));
+        }
+        Ok(())
     }
 
     /// False if the text is not valid, or the charset cannot hold it.

@@ -4,6 +4,7 @@
 //! says of charsets and delimiters, which is about its other files.
 
 mod notation;
+mod write;
 
 use super::fields::Notation;
 use super::header::{Mapped, NamedColumns, RecordRules, Widths, lay_out};
@@ -13,12 +14,13 @@ use crate::batch::Lanes;
 use crate::charset::Charset;
 use crate::check::Breach;
 use crate::check::list::CELL_BEYOND_TABLE;
-use crate::error::{Error, Result, shown};
+use crate::error::{Result, shown};
 use crate::property::Properties;
 use crate::record::{Block, Footer, Record};
 use crate::wrapping::Form;
 use notation::Tagged;
 use std::sync::Arc;
+pub use write::styles;
 
 pub struct Sheets {
     columns: NamedColumns,
@@ -45,8 +47,8 @@ impl Format for Sheets {
         })
     }
 
-    fn writer(self: Arc<Self>, _: &Properties, _: &Lanes) -> Result<Box<dyn RowSink>> {
-        Err(Error::usage("Decant writes no workbooks"))
+    fn writer(self: Arc<Self>, properties: &Properties, lanes: &Lanes) -> Result<Box<dyn RowSink>> {
+        Ok(Box::new(write::SheetRows::new(&self.columns, properties, lanes)?))
     }
 
     fn cuts(&self) -> Cuts {

@@ -4,7 +4,8 @@ use crate::charset::UTF8_BOM;
 use crate::format::delimited::quoting::Quoting;
 use crate::format::fields::{FORMULA_STARTS, Marked, is_guarded_type, needs_formula_guard};
 use crate::format::header::NamedColumns;
-use crate::property::{EscapeStyle, QuoteHabit};
+use crate::property::EscapeStyle;
+use crate::property::catalog::Quotes;
 use crate::record::{Syntax, escape_letters};
 use crate::schema::Type;
 
@@ -38,6 +39,7 @@ pub struct Fields {
     /// By which a field is read back.
     pub notation: Marked,
     pub quoting: Quoting,
+    pub quotes: Quotes,
     /// The first bytes that can make text a formula, a BOM, NULL or padding.
     misleads_first: ByteSet,
     /// The bytes that get an escape where there are no quotes.
@@ -46,7 +48,7 @@ pub struct Fields {
 }
 
 impl Fields {
-    pub fn new(table: NamedColumns, syntax: Syntax) -> Self {
+    pub fn new(table: NamedColumns, syntax: Syntax, quotes: Quotes) -> Self {
         let spelling = &table.rules.spelling;
         let escape = syntax.escape();
         let delimiters = [syntax.separator(), syntax.end().unwrap_or_default(), &syntax.quote, escape.as_slice()];
@@ -66,6 +68,7 @@ impl Fields {
             escaped_in_items: ByteSet::of(in_items()),
             notation: Marked(syntax.clone()),
             syntax,
+            quotes,
             table,
         }
     }
@@ -85,7 +88,7 @@ impl Fields {
         let guard_misleads =
             !guard.is_empty() && (self.quoting.is_delicate(guard) || table.rules.spelling.null.starts_with(guard));
         let needs_quotes = self.quoting.is_needed(text) || guard_misleads;
-        let gets_quotes_anyway = table.rules.dialect.quotes == QuoteHabit::AroundText && kind.is_text();
+        let gets_quotes_anyway = self.quotes == Quotes::All || self.quotes == Quotes::Text && kind.is_text();
         if !needs_quotes && !gets_quotes_anyway {
             out.extend_from_slice(guard);
             out.extend_from_slice(text);

@@ -7,7 +7,8 @@ use crate::error::{Error, Result, printable};
 use crate::format::delimited::options::Delimited;
 use crate::format::header::NamedColumns;
 use crate::format::output::{Speller, TextRows, cannot_write};
-use crate::property::{self, QuoteHabit, Recipient};
+use crate::property::catalog::{Quotes, WRITE_QUOTES};
+use crate::property::{self, Properties, QuoteHabit, Recipient};
 use crate::record::Index;
 use crate::schema::{Type, field_columns};
 use crate::values::print::printed;
@@ -57,13 +58,17 @@ impl TextRows for DelimitedRows {
         Ok(self.header.clone())
     }
 
+    fn record_of(&self, text: &str) -> Result<Vec<u8>> {
+        Ok([text.as_bytes(), &self.rows.end].concat())
+    }
+
     fn lost_rows(&self) -> Option<u64> {
         Some(self.lost_rows)
     }
 
     fn push_rows(&mut self, view: &View, out: &mut Vec<u8>) -> Result<()> {
         let fields = &self.rows.fields;
-        let protects_all = fields.table.rules.dialect.quotes == QuoteHabit::AroundText || self.rows.has_null_texts;
+        let protects_all = fields.quotes != Quotes::Needed || self.rows.has_null_texts;
         let is_clean =
             !protects_all && !fields.quoting.any_is_delicate(view.text) && !fields.quoting.any_is_delicate(view.extra);
         let mut starts = vec![0; self.rows.outputs.len()];
@@ -82,10 +87,10 @@ impl TextRows for DelimitedRows {
 }
 
 impl DelimitedRows {
-    pub fn new(table: &Delimited, lanes: &Lanes) -> Result<Self> {
+    pub fn new(table: &Delimited, properties: &Properties, lanes: &Lanes) -> Result<Self> {
         let mut table = table.clone();
         table.separator.get_or_insert_with(|| b",".into());
-        let rows = RowWriter::new(&table, lanes)?;
+        let rows = RowWriter::new(&table, properties, lanes)?;
         rows.refuse_unwritable_null()?;
         let header = rows.header()?;
         Ok(Self { reviewer: Reviewer::new(&table, &header)?, rows, header, lost_rows: 0 })
@@ -125,18 +130,24 @@ struct Row<'a> {
 }
 
 impl RowWriter {
-    fn new(delimited: &Delimited, lanes: &Lanes) -> Result<Self> {
+    fn new(delimited: &Delimited, properties: &Properties, lanes: &Lanes) -> Result<Self> {
         let table = &delimited.columns;
         let output = output_of(table)?;
         let syntax = delimited.syntax(delimited.separator.as_deref().unwrap_or_default());
         let end = syntax.end().unwrap_or(output.line_end).to_vec();
-        let fields = Fields::new(table.clone(), syntax);
+        let habit = if table.rules.dialect.quotes == QuoteHabit::AroundText { Quotes::Text } else { Quotes::Needed };
+        let quotes = properties.given(&WRITE_QUOTES)?;
+        if quotes.is_some_and(|quotes| quotes != Quotes::Needed) && syntax.quote.is_empty() {
+            return Err(properties.refuse(&WRITE_QUOTES.key, "the table has no quote. Set quoteChar"));
+        }
+        let fields = Fields::new(table.clone(), syntax, quotes.unwrap_or(habit));
 
         let is_picky = table.options.records.is_some() || !table.options.comment.is_empty() || fields.syntax.has_runs;
         let spelling = &fields.table.rules.spelling;
         let null_could_be_value =
             spelling.null.iter().any(u8::is_ascii_digit) || PLAIN_VALUE_WORDS.contains(&&spelling.null[..]);
-        let plain_values_are_safe = !fields.quoting.is_delicate(PLAIN_VALUE_BYTES) && !null_could_be_value;
+        let plain_values_are_safe =
+            fields.quotes != Quotes::All && !fields.quoting.is_delicate(PLAIN_VALUE_BYTES) && !null_could_be_value;
         let outputs = field_columns(&table.rules.columns).map(|(column, own)| {
             let is_plain = match &own.kind {
                 Type::Date | Type::Timestamp => spelling.columns[column].patterns.is_empty(),

@@ -25,6 +25,9 @@ public interface FileAccess {
   /** Opens a file, and closes the one opened before. */
   Input open(String path) throws IOException;
 
+  /** Starts a file, and makes its folder. */
+  NewFile create(String path) throws IOException;
+
   /** The folder, or the file's folder, as a table's LOCATION. */
   String location(String path) throws IOException;
 

@@ -16,6 +16,10 @@ final class Native {
 
   static native boolean[] skippedFiles(TableSpec table, String[] names) throws NativeException;
 
+  static native boolean[] doneFiles(
+      TableSpec table, FileAccess files, String folder, String[] paths, long[] modified)
+      throws NativeException;
+
   static native long unpackedSize(String path, long size) throws NativeException;
 
   static native void plan(

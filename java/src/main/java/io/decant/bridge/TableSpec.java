@@ -91,6 +91,12 @@ public final class TableSpec {
     return Native.skippedFiles(this, names);
   }
 
+  /** For each file, whether the list in the folder has it with that time. */
+  public boolean[] doneFiles(FileAccess files, String folder, String[] paths, long[] modified)
+      throws IOException {
+    return Native.doneFiles(this, files, folder, paths, modified);
+  }
+
   /**
    * The table that {@code inspect} would propose with these properties: the number of its columns,
    * each column's name, type and comment, and then each property's key and value.

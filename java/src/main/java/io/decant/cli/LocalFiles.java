@@ -2,9 +2,14 @@ package io.decant.cli;
 
 import io.decant.bridge.Input;
 import io.decant.bridge.ListedFiles;
+import io.decant.bridge.NewFile;
 import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Map;
 
 /** Local files, for {@code java -jar}. */
@@ -56,6 +61,29 @@ final class LocalFiles extends ListedFiles {
       @Override
       public void close() throws IOException {
         file.close();
+      }
+    };
+  }
+
+  @Override
+  public NewFile create(String path) throws IOException {
+    Path target = fileOf(path).toPath().toAbsolutePath();
+    Path hidden = target.resolveSibling(NewFile.hiddenName());
+    // Where this fails, the next line says why.
+    hidden.getParent().toFile().mkdirs();
+    return new NewFile(new FileOutputStream(hidden.toFile())) {
+      @Override
+      protected void rename(boolean mayReplace) throws IOException {
+        if (mayReplace) {
+          Files.move(hidden, target, StandardCopyOption.ATOMIC_MOVE);
+        } else {
+          Files.move(hidden, target);
+        }
+      }
+
+      @Override
+      protected void deleteHidden() throws IOException {
+        Files.deleteIfExists(hidden);
       }
     };
   }

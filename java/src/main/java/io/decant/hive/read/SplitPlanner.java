@@ -2,6 +2,7 @@ package io.decant.hive.read;
 
 import io.decant.bridge.Part;
 import io.decant.bridge.TableSpec;
+import io.decant.hadoop.HadoopFiles;
 import io.decant.hadoop.PeekedInput;
 import io.decant.hadoop.Site;
 import io.decant.hive.compat.FileFilters;
@@ -20,6 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.parse.SplitSample;
 import org.apache.hadoop.mapred.InputSplit;
 import org.apache.hadoop.mapred.JobConf;
@@ -28,6 +30,7 @@ import org.apache.hadoop.mapred.JobConf;
 public final class SplitPlanner {
   private static final String MIN_SIZE = "mapreduce.input.fileinputformat.split.minsize";
   private static final String MAX_SIZE = "mapreduce.input.fileinputformat.split.maxsize";
+  private static final String FILES_DONE = "decant.files.done";
   private static final int THREADS = 16;
 
   /**
@@ -93,12 +96,28 @@ public final class SplitPlanner {
           tables.plan.exists()
               ? specOf(table.getKey()).skippedFiles(names)
               : new boolean[names.length];
+      boolean[] done = doneOf(table.getValue(), specOf(table.getKey()));
       IntStream.range(0, names.length)
-          .filter(at -> !skipped[at])
+          .filter(at -> !skipped[at] && !done[at])
           .mapToObj(table.getValue()::get)
           .forEach(kept::add);
     }
     return kept;
+  }
+
+  private boolean[] doneOf(List<FileStatus> files, TableSpec table) throws IOException {
+    String folder = table.valueOf(FILES_DONE);
+    // An overwrite that was stopped can leave no folder, and the list only saves work.
+    if (folder == null
+        || folder.isEmpty()
+        || !new Path(folder).getFileSystem(job).exists(new Path(folder))) {
+      return new boolean[files.size()];
+    }
+    String[] paths = files.stream().map(file -> file.getPath().toString()).toArray(String[]::new);
+    long[] modified = files.stream().mapToLong(FileStatus::getModificationTime).toArray();
+    try (HadoopFiles lists = new HadoopFiles(job)) {
+      return table.doneFiles(lists, folder, paths, modified);
+    }
   }
 
   private TableSpec specOf(TableSettings table) {

@@ -1,0 +1,102 @@
+//! Follows the changes in a column's values: a wider type, another date pattern, or another text for NULL.
+
+use super::edit;
+use super::lone::Lone;
+use super::names::pairing;
+use super::outcome::Drift;
+use crate::error::{Result, printable};
+use crate::host::FileInfo;
+use crate::infer::finding::{Question, Topic};
+use crate::property::catalog::{
+    COLUMN_FORMAT, COLUMN_NULL_VALUES, COLUMN_TYPE, CURRENCY, DATE_FORMAT, DECIMAL_MARK, GROUP_MARK, NULL_VALUES,
+};
+use crate::schema::{Column, Type};
+use crate::table::Definition;
+
+const MOST_DIGITS: u8 = 38;
+const DIGITS_OF_DOUBLE: u8 = 15;
+
+/// `name` is the column in which the reader has found a bad value.
+pub fn mend(drift: &mut Drift, lone: &Lone, name: &str, file: &FileInfo) -> Result<bool> {
+    let pair = pairing(&drift.table, lone)?.into_iter().find(|(column, _)| column.name == name);
+    let Some((column, Some(field))) = pair else { return Ok(false) };
+    let field = &lone.proposal.definition.columns[field];
+    let Some(kind) = wider(&column.kind, &field.kind) else {
+        drift.ask(question_on(&column, field, lone), file);
+        return Ok(false);
+    };
+    let table = &mut drift.table;
+    if take_spellings(table, lone, &column, field)? {
+        return Ok(true);
+    }
+    table.columns.iter_mut().filter(|own| own.name == name).for_each(|own| own.kind = kind.clone());
+    Ok(kind != column.kind)
+}
+
+/// A type that holds the values of both as they are, and in which they keep their meaning.
+fn wider(old: &Type, new: &Type) -> Option<Type> {
+    let digits = |kind: &Type| match *kind {
+        Type::Decimal { precision, scale } => Some((precision - scale, scale)),
+        _ => kind.integer_range().map(|(_, most)| (most.ilog10() as u8 + 1, 0)),
+    };
+    let fits_double = |kind: &Type| digits(kind).is_none_or(|(whole, scale)| whole + scale <= DIGITS_OF_DOUBLE);
+    match (digits(old), digits(new)) {
+        _ if old == new => Some(old.clone()),
+        _ if old.is_text() => Some(Type::String),
+        _ if old.is_moment() && new.is_moment() => Some(Type::Timestamp),
+        _ if !old.is_number() || !new.is_number() => None,
+        (Some(one), Some(other)) if old.integer_range().and(new.integer_range()).is_some() => {
+            Some(if one > other { old.clone() } else { new.clone() })
+        }
+        (Some(one), Some(other)) => {
+            let (whole, scale) = (one.0.max(other.0), one.1.max(other.1));
+            (whole + scale <= MOST_DIGITS).then_some(Type::Decimal { precision: whole + scale, scale })
+        }
+        _ if matches!(old, Type::Double) => Some(Type::Double),
+        _ => (*old != Type::Float && fits_double(old) && fits_double(new)).then_some(Type::Double),
+    }
+}
+
+/// Each of these only gives a meaning to texts that were bad before.
+fn take_spellings(table: &mut Definition, lone: &Lone, column: &Column, field: &Column) -> Result<bool> {
+    let (own, found) = (table.properties()?, &lone.properties);
+    let mut nulls = found.get(&NULL_VALUES)?;
+    nulls.extend(found.given_for(&COLUMN_NULL_VALUES, &field.name)?.unwrap_or_default());
+    let mut is_changed = !column.kind.is_text() && edit::add_items(table, NULL_VALUES.key.name, &nulls)?;
+    if column.kind.is_moment() {
+        is_changed |=
+            edit::add_patterns(table, &column.name, edit::patterns_of(&lone.proposal.definition, &field.name)?)?;
+    } else if column.kind.is_number() && own.get(&DECIMAL_MARK)? == found.get(&DECIMAL_MARK)? {
+        is_changed |= edit::add_items(table, CURRENCY.key.name, &found.get(&CURRENCY)?)?;
+        if let Some(mark) = found.given(&GROUP_MARK)?.filter(|_| !own.is_given(&GROUP_MARK.key)) {
+            edit::set(&mut table.own, GROUP_MARK.key.name, mark);
+            is_changed = true;
+        }
+    }
+    Ok(is_changed)
+}
+
+/// One odd value may be the sender's mistake, so no column loses its type unasked.
+fn question_on(column: &Column, field: &Column, lone: &Lone) -> Question {
+    let name = printable(&column.name);
+    let evidence =
+        format!("its values for {name} are no {}, and no wider type holds them with the others", column.kind);
+    let mut question = Question::new(Topic::Spelling, evidence);
+    let of_field = format!("decant.column.{}.", field.name);
+    let for_column = |(key, value): &(String, String)| match key.strip_prefix(&of_field) {
+        Some(rest) => Some((format!("decant.column.{}.{rest}", column.name), value.clone())),
+        None if key == DATE_FORMAT.key.name && column.kind.is_moment() => {
+            Some((COLUMN_FORMAT.key.name_for(&column.name), value.clone()))
+        }
+        None => (key == NULL_VALUES.key.name).then(|| (key.clone(), value.clone())),
+    };
+    for choice in lone.proposal.questions.iter().flat_map(|own| &own.choices) {
+        let settings: Option<Vec<_>> = choice.settings.iter().map(for_column).collect();
+        question = question.offer(&choice.when, settings.unwrap_or_default());
+    }
+    let as_type = |kind: Type| [(COLUMN_TYPE.key.name_for(&column.name), kind.to_string())];
+    if column.kind.is_number() && field.kind.is_number() {
+        question = question.offer(format!("{name} may be rounded to 15 digits"), as_type(Type::Double));
+    }
+    question.offer(format!("{name} is text"), as_type(Type::String))
+}
