@@ -121,13 +121,21 @@ def longs() -> None:
 
 def write() -> None:
     make_data.write(DATA / "orders", ROWS, ["plain"])
-    print_head("Writing 1 million rows, in seconds", "Decant", "Stock", "Ratio")
+    print_head("Writing 1 million rows, in seconds", "File", "Decant", "Peer", "Ratio")
     times, texts = [], []
     for contender in ("decant-write", "stock-write"):
         times.append(in_java(contender, "plain", SELECTIONS["12 columns"])[0])
         texts.append((DATA / "orders/written/orders").read_bytes())
     check("the written files", texts[0] == make_data.HEADER.replace("\r", "").encode() + texts[1], True)
-    print_row(*times, f"{times[1] / times[0]:.1f}")
+    print_row("Text", *times, f"{times[1] / times[0]:.1f}")
+    seconds, (rows, _) = in_java("decant-write", "plain", SELECTIONS["12 columns"], "decant.format=xlsx")
+    poi, (peers_rows,) = java("poi", "io.decant.bench.PoiWrite", file_of("plain"), DATA / "orders/written/poi")
+    check(
+        "the written workbooks",
+        [in_core(DATA / "orders/written/orders", "--calamine")[1], peers_rows],
+        [rows + 1, rows],
+    )
+    print_row("xlsx", seconds, poi, f"{poi / seconds:.1f}")
 
 
 def formats() -> None:

@@ -90,6 +90,9 @@ def test_the_name_decides_and_the_header_keeps_its_texts(tmp_path):
         assert decant("cat", "--json", tmp_path / name)[0] == '["007","a"]\n["8","b"]\n'
     assert (tmp_path / "a.tsv").read_text() == "Order ID\tGröße\n007\ta\n8\tb\n"
     assert zipfile.ZipFile(tmp_path / "a.xlsx.zip").namelist() == ["a.xlsx"]
+    for other in ("Order ID;Größe;More\n9;c;d\n", "Sku;Price\nx;3\n"):
+        place(tmp_path / "mixed", {"a.csv": (source / "a.csv").read_text(), "b.csv": other})
+        assert "b.csv" in decant("convert", tmp_path / "mixed", tmp_path / "b.csv", status=1)[1]
     assert "writes no .7z" in decant("convert", source, tmp_path / "a.7z", status=2)[1]
     assert "means" in decant("convert", source, tmp_path / "b.csv", "-w", "decant.compression=zip", status=2)[1]
     assert "among the files" in decant("convert", source, source / "a.csv", "--force", status=2)[1]

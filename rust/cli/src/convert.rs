@@ -8,11 +8,14 @@ use decant_core::error::{Error, Result, printable};
 use decant_core::export::Writer;
 use decant_core::host::Charsets;
 use decant_core::property::Pairs;
-use decant_core::property::catalog::{COLUMN_HEADER, COMPRESSION, DIALECT, FORMAT, PASSWORD_ALIAS, SEPARATOR, XLSX};
-use decant_core::scan::Query;
+use decant_core::property::catalog::{
+    COLUMN_HEADER, COMPRESSION, DIALECT, FORMAT, PASSWORD_ALIAS, REQUIRE, SEPARATOR, XLSX,
+};
+use decant_core::scan::{Counts, Query};
 use decant_core::schema::Role;
 use decant_core::table::{Definition, Table};
 use decant_core::wrapping::Next;
+use std::io::Write;
 use std::sync::Arc;
 
 const COMPRESSIONS: [(&str, &str); 4] = [(".gz", "gzip"), (".bz2", "bzip2"), (".zst", "zstd"), (".zip", "zip")];
@@ -41,7 +44,7 @@ pub struct Arguments {
     target: String,
 }
 
-pub fn run(arguments: &Arguments, files: &dyn Files, charsets: Arc<dyn Charsets>) -> Outcome {
+pub fn run(arguments: &Arguments, files: &dyn Files, charsets: Arc<dyn Charsets>, out: &mut dyn Write) -> Outcome {
     let inputs = Inputs { properties: arguments.properties.clone(), paths: vec![arguments.path.clone()] };
     let session = Session::with_table(&arguments.table, &inputs, files, charsets)?;
     refuse_target(arguments, &session)?;
@@ -52,15 +55,19 @@ pub fn run(arguments: &Arguments, files: &dyn Files, charsets: Arc<dyn Charsets>
     let query = Query::new(table, |column| is_data[column]);
 
     let mut target = files.create(&arguments.target)?;
+    let mut counts = Counts::default();
     for file in &session.folder.files {
         let mut reader = session.reader(file, Some(&query), Tap::new)?;
         while let Some(rows) = reader.next_batch()? {
             target.append(&writer.write(&rows)?)?;
         }
+        counts = counts + reader.counts();
     }
     target.append(&writer.finish()?)?;
     target.publish(arguments.force)?;
     session.bar.finish_and_clear();
+    let Counts { rows, bad_rows, empty_rows, .. } = counts;
+    writeln!(out, "Rows written: {rows}. Bad rows: {bad_rows}. Empty rows left out: {empty_rows}.")?;
     Ok(true)
 }
 
@@ -90,11 +97,23 @@ fn first_members_table(session: &Session) -> Result<Definition> {
         let mut reader = session.reader(file, None, Tap::new)?;
         while let Some(next) = reader.next_member()? {
             if let Next::Member(member) = next {
-                return session.glance(&member, &mut reader.members);
+                return session.glance(&member, &mut reader.members).and_then(binding_all_members);
             }
         }
     }
     Err(Error::usage("there is no file to take the columns from. Give --columns or --ddl"))
+}
+
+/// Another member's further field would be lost otherwise, and another table's rows would be taken by position.
+fn binding_all_members(mut definition: Definition) -> Result<Definition> {
+    let table = Table::new(&definition)?;
+    if !table.properties.is_given(&REQUIRE.key) {
+        let has_header = table.formats.own.named_columns().is_some_and(|columns| columns.looks_for_names());
+        definition
+            .own
+            .push((REQUIRE.key.name.into(), if has_header { "any.header,all.fields" } else { "all.fields" }.into()));
+    }
+    Ok(definition)
 }
 
 fn writer_for(arguments: &Arguments, source: &Definition, read: &Table, files: &dyn Files) -> Result<Writer> {
@@ -131,6 +150,9 @@ fn properties_of_name<'n>(name: &'n str, written: &Pairs) -> Result<(Pairs, &'n 
     let given = |wanted: &str| written.iter().rfind(|(key, _)| key == wanted).map(|(_, value)| value);
     if let Some((key, value)) = implied.iter().find(|(key, value)| given(key).is_some_and(|own| own != value)) {
         return Err(Error::usage(format!("the target's name means {key}={value}. Change the name, or remove that -w")));
+    }
+    if given(FORMAT.key.name).is_some_and(|format| format == XLSX) && without(inner, ".xlsx").is_none() {
+        return Err(Error::usage("a workbook's name ends in .xlsx. Change the target's"));
     }
     let has_separator =
         SEPARATOR.key.names().chain([DIALECT.key.name, FORMAT.key.name]).any(|key| given(key).is_some());

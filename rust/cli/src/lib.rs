@@ -82,6 +82,6 @@ fn run_verb(verb: &Verb, files: &dyn Files, charsets: Arc<dyn Charsets>, out: &m
         Verb::Cat(arguments) => cat::run(arguments, files, charsets, out),
         Verb::Inspect(arguments) => inspect::run(arguments, files, charsets, out),
         Verb::Check(arguments) => check::run(arguments, files, charsets, out),
-        Verb::Convert(arguments) => convert::run(arguments, files, charsets),
+        Verb::Convert(arguments) => convert::run(arguments, files, charsets, out),
     }
 }

@@ -151,7 +151,8 @@ impl Table {
             let is_meant = |(_, column): &(usize, &Column)| {
                 column.kind.is_number() && format!("sum_{}", column.name).eq_ignore_ascii_case(group)
             };
-            let why = format!("its group {group} is not rows, records, or sum_ and the name of a column of numbers");
+            let why =
+                format!("{group} is not rows, records, or sum_ and the name of a column that is declared as a number");
             field_columns(&self.columns)
                 .find(is_meant)
                 .map(|(column, _)| (column, group))

@@ -140,6 +140,7 @@ checks! {
         "The export is cut short, or a value holds a line break: export it again, or with bcp.";
 
     NO_HEADER: "no-header", Severity::Promise(Promise::Header), [], "";
+    HEADERLESS: "headerless", Severity::Promise(Promise::AnyHeader), [], "";
     COLUMN_LACKING: "column-lacking", Severity::Promise(Promise::Header), [NEW_SPELLING], "";
     COUNTED_ROW: "counted-row", Severity::Promise(Promise::Header), [COUNT_FEWER], "";
     UNREAD_FIELD: "unread-field", Severity::Promise(Promise::AllFields), [], "Otherwise add a column for it.";

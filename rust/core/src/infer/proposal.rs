@@ -79,7 +79,7 @@ impl Proposal {
             let format = definition.properties()?.format;
             let is_kept = |promise: &Promise| match promise {
                 _ if needed.contains(promise) => true,
-                Promise::Header => false,
+                Promise::Header | Promise::AnyHeader => false,
                 Promise::Rows if gaps.has_empty_members => false,
                 _ => promise.is_kept_by(format) && trial.keeps(*promise) && trial.failure.is_none(),
             };

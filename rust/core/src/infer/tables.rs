@@ -242,8 +242,13 @@ impl Solver<'_> {
         if proposal.questions.iter().any(is_in_place) {
             return Ok(None);
         }
-        let choices =
-            self.working(given, &failure.member, &failure.error.to_string(), cures_of(given, failure), MOST_STEPS)?;
+        let choices = self.working(
+            given,
+            &failure.member,
+            &failure.error.to_string(),
+            cures_of(given, &failure.error),
+            MOST_STEPS,
+        )?;
         if let Some(trim) = choices.iter().find(|choice| choice.when == TRIM_SPACES.when) {
             return Ok(Some(trim.settings.clone()));
         }
@@ -282,7 +287,7 @@ impl Solver<'_> {
         if steps > 1 {
             let on_structure = next.questions.iter().find(|question| question.member.is_some());
             let (doubt, choices) = on_structure.map_or_else(
-                || (failure.error.to_string(), cures_of(&given, failure)),
+                || (failure.error.to_string(), cures_of(&given, &failure.error)),
                 |own| (own.evidence.clone(), own.choices.clone()),
             );
             for choice in &choices {
@@ -296,8 +301,8 @@ impl Solver<'_> {
 }
 
 /// What the reader offers, as far as a statement can take it.
-fn cures_of(given: &Given, failure: &Failure) -> Vec<Choice> {
-    let Some(advice) = &failure.error.advice else { return Vec::new() };
+pub(super) fn cures_of(given: &Given, error: &Error) -> Vec<Choice> {
+    let Some(advice) = &error.advice else { return Vec::new() };
     let as_setting = |change: &Change| match change {
         Change::Set(name, value) | Change::Add(name, value) => {
             Some(match TABLE_KEYS.iter().find(|key| key.name == name) {

@@ -47,6 +47,8 @@ pub enum Compression {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Promise {
     Header,
+    /// There is a header, though it may lack columns.
+    AnyHeader,
     AllFields,
     LineEnd,
     Scale,
@@ -62,7 +64,7 @@ impl Promise {
     /// Whether a table of this format can tell that it is broken.
     pub fn is_kept_by(self, format: FormatName) -> bool {
         match self {
-            Self::Header => SEPARATED.contains(&format),
+            Self::Header | Self::AnyHeader => SEPARATED.contains(&format),
             Self::Scale => WITH_VALUES.contains(&format),
             Self::AllFields | Self::LineEnd | Self::Rows => true,
         }
@@ -119,6 +121,7 @@ const FORMATS: Choice<FormatName> =
     Choice(&[("delimited", FormatName::Delimited), ("fixed", FormatName::Fixed), (XLSX, FormatName::Delimited)]);
 const PROMISES: Choices<Promise> = Choices(&[
     ("header", Promise::Header),
+    ("any.header", Promise::AnyHeader),
     ("all.fields", Promise::AllFields),
     ("line.end", Promise::LineEnd),
     ("scale", Promise::Scale),
@@ -216,7 +219,7 @@ properties!(TABLE_KEYS {
     ABOVE: Expression = Property::new("decant.column.<name>.above", Expression, "A regular expression whose group, in the nearest record above, is this column's value")
         .only(STRICT);
     TRAILER: Expression = Property::new("decant.trailer", Expression, "A regular expression for each member's last record, with the groups rows, records and sum_<column>");
-    REQUIRE: Choices<Promise> = Property::new("decant.require", PROMISES, "Any of header, all.fields, line.end, scale and rows");
+    REQUIRE: Choices<Promise> = Property::new("decant.require", PROMISES, "Any of header, any.header, all.fields, line.end, scale and rows");
 
     FIELDS: List = Property::new("decant.fields", List, "fixed: each column's width, or its positions such as 21-30")
         .only(FIXED);

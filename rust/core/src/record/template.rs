@@ -34,9 +34,9 @@ impl Template {
             pieces.push(piece);
             rest = after;
         }
-        // A record of fixed length is padded.
+        // A record of fixed length is padded with spaces, and one that a spreadsheet has saved with separators.
         let expression =
-            format!("^{} *$", pieces.iter().map(|piece| piece.expression(decimal_mark)).collect::<String>());
+            format!("^{}[ ,;\t]*$", pieces.iter().map(|piece| piece.expression(decimal_mark)).collect::<String>());
         Ok(Self { pieces, expression: Regex::new(&expression).map_err(|_| SPELLING)? })
     }
 

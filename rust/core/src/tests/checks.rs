@@ -242,6 +242,7 @@ fn examples(check: &Check) -> Vec<Example> {
         "closing-count" => vec![of(PAIR, "decant.dialect=sqlcmd", "1|a\n\n(2 rows affected)\n", "1|a\n\n(1 row affected)\n")],
 
         "no-header" => vec![of(PAIR, "decant.require=header", "1,a\n", "V,ID\na,1\n").cure(&DROP_PROMISE, "1|a")],
+        "headerless" => vec![of(PAIR, "decant.require=any.header", "1,a\n", "V,ID\na,1\n").cure(&DROP_PROMISE, "1|a")],
         "column-lacking" => vec![
             of(THREE, "decant.require=header&decant.header.count=1", "id,v,count\n1,a,2\n", "id,v,n,more\n1,a,2,x\n")
                 .cure(&NEW_SPELLING, "1|a|2").cure(&DROP_PROMISE, "1|a|2"),

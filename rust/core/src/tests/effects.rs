@@ -52,7 +52,7 @@ pub fn witness(key: &Key) -> Witness {
         "comment" | "trailer" => of(&["b"], &["a|1||⏎b|2||⏎"]),
         "records" => of(&["^b"], &["a|1||⏎b|2||⏎"]),
         "require" => patterned(
-            &["header", "all.fields", "line.end", "scale", "rows"],
+            &["header", "any.header", "all.fields", "line.end", "scale", "rows"],
             &["a|1.255||⏎", "a|1||⏎b|2|||x⏎c|3||⏎", "a|1||", ""],
             &[("decant.ragged", "true")],
         ),

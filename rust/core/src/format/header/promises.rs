@@ -6,7 +6,7 @@ use super::head::Head;
 use super::mapping::Mapping;
 use crate::check::Breach;
 use crate::check::cures::COUNT_FEWER;
-use crate::check::list::{COLUMN_LACKING, COUNTED_ROW, NO_HEADER, UNREAD_FIELD};
+use crate::check::list::{COLUMN_LACKING, COUNTED_ROW, HEADERLESS, NO_HEADER, UNREAD_FIELD};
 use crate::error::Result;
 use crate::property::catalog::Promise;
 use crate::values::is_blank;
@@ -16,12 +16,11 @@ pub fn check_header(table: &NamedColumns, head: &Head, mapping: &Mapping) -> Res
     let block = head.block();
     let Some(header) = head.header.as_ref().filter(|header| header.is_found_by_name) else {
         // A file without a header is nothing to remark on.
-        let is_broken = promises.requires(Promise::Header) && block.filled().next().is_some();
-        return if is_broken {
-            Err(Breach::new(&NO_HEADER, "it has no header that names the columns").into())
-        } else {
-            Ok(())
-        };
+        let checks = [(Promise::Header, &NO_HEADER), (Promise::AnyHeader, &HEADERLESS)];
+        let broken =
+            checks.into_iter().find(|(promise, _)| promises.requires(*promise) && block.filled().next().is_some());
+        return broken
+            .map_or(Ok(()), |(_, check)| Err(Breach::new(check, "it has no header that names the columns").into()));
     };
     if promises.watches(Promise::Header) || promises.watches(Promise::AllFields) {
         let changes = Changes::of(table, head, header);

@@ -1,11 +1,12 @@
 //! Changes to a table's properties that keep what is there.
 
 use super::outcome::Drift;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::infer::finding::list_of;
 use crate::infer::given::Given;
 use crate::property::catalog::{
-    CHARSET, COLUMN_ALIASES, COLUMN_FORMAT, COLUMN_NULL_VALUES, CURRENCY, DATE_FORMAT, NULL_VALUES, TABLE_KEYS,
+    CHARSET, COLUMN_ALIASES, COLUMN_FORMAT, COLUMN_NULL_VALUES, CURRENCY, DATE_FORMAT, NULL_VALUES, Promise, REQUIRE,
+    TABLE_KEYS,
 };
 use crate::property::{Kind, List, Pairs, steers_inference};
 use crate::table::Definition;
@@ -56,6 +57,16 @@ pub fn add_patterns(table: &mut Definition, column: &str, more: Vec<String>) -> 
     Ok(true)
 }
 
+/// False if the table does not require it.
+pub fn drop_promise(table: &mut Definition, promise: Promise) -> Result<bool> {
+    let promises = table.properties()?.get(&REQUIRE)?;
+    let others: Vec<_> = promises.iter().filter(|own| **own != promise).map(|own| own.word()).collect();
+    if others.len() < promises.len() {
+        set(&mut table.own, REQUIRE.key.name, others.join(","));
+    }
+    Ok(others.len() < promises.len())
+}
+
 /// An answer about a column waits until the table has that column. One about a charset is for the files that need it.
 pub fn apply_answers(drift: &mut Drift, answers: &Pairs) -> Result<()> {
     let table = &mut drift.table;
@@ -73,10 +84,22 @@ pub fn apply_answers(drift: &mut Drift, answers: &Pairs) -> Result<()> {
             }
             _ if *name == COLUMN_ALIASES.key.name_for(column) && value.is_empty() => drift.gone.push(column.into()),
             _ if *name == COLUMN_FORMAT.key.name_for(column) => {
-                add_patterns(table, column, vec![value.clone()])?;
+                add_patterns(table, column, value.split(" | ").map(String::from).collect())?;
+            }
+            _ if value.is_empty() && table.properties()?.text_of(name).is_none() => {
+                set(&mut table.own, name, String::new())
             }
             _ if lists.iter().any(|key| key.name_for(column) == *name) => {
                 add_items(table, name, &items_of(Some(value)))?;
+            }
+            // It only takes promises away, and leaves those on the header to `names`.
+            _ if name == REQUIRE.key.name => {
+                let kept = REQUIRE.kind.read(value).map_err(|why| Error::usage(format!("{name}: {why}")))?;
+                for promise in [Promise::AllFields, Promise::LineEnd, Promise::Scale, Promise::Rows] {
+                    if !kept.contains(&promise) {
+                        drop_promise(table, promise)?;
+                    }
+                }
             }
             _ => set(&mut table.own, name, value.clone()),
         }

@@ -3,13 +3,15 @@
 use super::lone::Lone;
 use super::outcome::{Drift, Unmended};
 use super::{edit, names, values};
+use crate::check::list::NO_LINE_END;
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{FileInfo, SharedSource};
-use crate::infer::finding::setting;
+use crate::infer::finding::{Question, Topic, setting, value_in};
 use crate::infer::folder::Folder;
 use crate::property::Pairs;
-use crate::property::catalog::{CHARSET, OnError, SEPARATOR};
-use crate::scan::fault_of;
+use crate::property::catalog::{CHARSET, DECIMAL_MARK, GROUP_MARK, OnError, Promise, REQUIRE, SEPARATOR};
+use crate::scan::{Part, Query, Reader, fault_of};
+use crate::schema::Type;
 use crate::table::{Definition, Table};
 use crate::wrapping::Unwrapping;
 
@@ -46,7 +48,30 @@ impl Feed<'_> {
                 Some(fault) => drift.faults.push(Unmended { fault, would_break_others: false }),
             }
         }
+        self.keep_leading_zeros(table.columns.len(), &good, &mut drift)?;
         Ok(drift)
+    }
+
+    /// A new column has its type from one file, and the reader takes `01234` in another for a number without a word.
+    fn keep_leading_zeros(&self, old_columns: usize, files: &[&FileInfo], drift: &mut Drift) -> Result<()> {
+        let numbers: Vec<_> =
+            (old_columns..drift.table.columns.len()).filter(|&at| drift.table.columns[at].kind.is_number()).collect();
+        for file in files.iter().filter(|_| !numbers.is_empty()) {
+            let mut as_texts = self.table_of(file, drift);
+            numbers.iter().for_each(|&at| as_texts.columns[at].kind = Type::String);
+            let table = Table { unwrapping: self.unwrapping.clone(), ..Table::new(&as_texts)? };
+            let query = Query::new(table, |column| numbers.contains(&column));
+            let mut reader = Reader::open(query, self.folder.access.open(&file.path)?, &file.path, Part::default())?;
+            while let Some(view) = reader.next_batch()? {
+                for (lane, &at) in numbers.iter().enumerate() {
+                    let mut texts = (0..view.rows).filter_map(|row| view.cell(&Type::String, lane, row));
+                    if texts.any(|[text, _]| matches!(view.bytes(text), [b'0', b'0'..=b'9', ..])) {
+                        drift.table.columns[at].kind = Type::String;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     fn reads_all(&self, files: &[&FileInfo], drift: &Drift) -> Result<bool> {
@@ -86,10 +111,10 @@ impl Feed<'_> {
             }
         };
         for _ in 0..MOST_STEPS_A_COLUMN * (drift.table.columns.len() + 1) {
-            let column = fault.advice.as_ref().and_then(|advice| advice.column.as_deref());
             let is_changed = self.mend_syntax(file, &lone, drift)?
                 || names::mend(drift, &lone, file)?
-                || column.map_or(Ok(false), |column| values::mend(drift, &lone, column, file))?;
+                || ask_about_line_end(drift, &fault, file)?
+                || values::mend(drift, &lone, &fault, file)?;
             if !is_changed {
                 break;
             }
@@ -103,15 +128,17 @@ impl Feed<'_> {
     /// A charset or a separator is set for the file's partition, if it has one.
     fn mend_syntax(&self, file: &FileInfo, lone: &Lone, drift: &mut Drift) -> Result<bool> {
         let in_force = self.table_of(file, drift).properties()?;
-        let separator = in_force.given(&SEPARATOR)?.zip(lone.properties.given(&SEPARATOR)?);
+        let mut changes = Pairs::new();
         let charset = lone.properties.get(&CHARSET)?;
-        let changes: Pairs = [
-            (!charset.eq_ignore_ascii_case(&in_force.get(&CHARSET)?)).then(|| setting(&CHARSET.key, charset)),
-            separator.filter(|(old, new)| old != new).map(|(_, new)| setting(&SEPARATOR.key, new)),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
+        if !charset.eq_ignore_ascii_case(&in_force.get(&CHARSET)?) {
+            changes.push(setting(&CHARSET.key, charset));
+        }
+        if in_force.given(&SEPARATOR)?.zip(lone.properties.given(&SEPARATOR)?).is_some_and(|(old, new)| old != new) {
+            // Semicolons come with decimal commas.
+            for key in [&SEPARATOR.key, &DECIMAL_MARK.key, &GROUP_MARK.key] {
+                changes.extend(lone.properties.text_of(key.name).map(|value| setting(key, value)));
+            }
+        }
         if changes.is_empty() {
             return Ok(false);
         }
@@ -122,4 +149,16 @@ impl Feed<'_> {
         changes.into_iter().for_each(|(key, value)| edit::set(settings, &key, value));
         Ok(true)
     }
+}
+
+/// It may be the sender's habit, or the only sign that the file was cut short.
+fn ask_about_line_end(drift: &mut Drift, fault: &Error, file: &FileInfo) -> Result<bool> {
+    let lacks_it = fault.advice.as_ref().is_some_and(|advice| advice.check == NO_LINE_END.name);
+    if !lacks_it || !edit::drop_promise(&mut drift.table, Promise::LineEnd)? {
+        return Ok(false);
+    }
+    let others = setting(&REQUIRE.key, value_in(&drift.table.own, &REQUIRE.key).unwrap_or_default());
+    let question = Question::new(Topic::Failure, "its last record has no line end, so it may be cut short");
+    drift.ask(question.offer("the sender leaves that out", [others]), file);
+    Ok(true)
 }

@@ -61,9 +61,9 @@ pub fn mend(drift: &mut Drift, lone: &Lone, file: &FileInfo) -> Result<bool> {
     if takes_all && !added.is_empty() {
         added.iter().try_for_each(|(field, label)| add_column(&mut drift.table, lone, &fields[*field], label))?;
         // The files before this one lack the new columns.
-        return stop_requiring_all_names(&mut drift.table).map(|_| true);
+        return let_columns_lack(&mut drift.table).map(|_| true);
     }
-    Ok(!lacked.is_empty() && stop_requiring_all_names(&mut drift.table)?)
+    Ok(!lacked.is_empty() && let_columns_lack(&mut drift.table)?)
 }
 
 /// Only a person knows whether a new name is an old column's.
@@ -97,11 +97,8 @@ fn add_column(table: &mut Definition, lone: &Lone, field: &Column, label: &str) 
     Ok(())
 }
 
-fn stop_requiring_all_names(table: &mut Definition) -> Result<bool> {
-    let promises = table.properties()?.get(&REQUIRE)?;
-    let others: Vec<_> = promises.iter().filter(|promise| **promise != Promise::Header).map(|own| own.word()).collect();
-    if others.len() < promises.len() {
-        edit::set(&mut table.own, REQUIRE.key.name, others.join(","));
-    }
-    Ok(others.len() < promises.len())
+/// A file must still have a header, or a stranger with as many fields would be read by position.
+fn let_columns_lack(table: &mut Definition) -> Result<bool> {
+    Ok(edit::drop_promise(table, Promise::Header)?
+        && edit::add_items(table, REQUIRE.key.name, &[Promise::AnyHeader.word().into()])?)
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::host::FileInfo;
-use crate::infer::finding::{Question, Topic};
+use crate::infer::finding::Question;
 use crate::property::Pairs;
 use crate::table::Definition;
 use crate::wrapping::Member;
@@ -31,9 +31,8 @@ pub struct Unmended {
 impl Drift {
     /// The first file that raises a question speaks for all.
     pub(super) fn ask(&mut self, question: Question, file: &FileInfo) {
-        let is_same = |asked: &Question| {
-            asked.choices == question.choices || asked.topic == Topic::Charset && question.topic == Topic::Charset
-        };
+        let subject = |question: &Question| Some(question.choices.last()?.settings.first()?.0.clone());
+        let is_same = |asked: &Question| subject(asked) == subject(&question);
         if !self.questions.iter().any(is_same) {
             self.questions.push(Question { member: Some(Member::of_file(&file.path)), ..question });
         }

@@ -4,11 +4,14 @@ use super::edit;
 use super::lone::Lone;
 use super::names::pairing;
 use super::outcome::Drift;
-use crate::error::{Result, printable};
+use crate::advice::Change;
+use crate::error::{Error, Result, printable};
 use crate::host::FileInfo;
-use crate::infer::finding::{Question, Topic};
+use crate::infer::finding::{Choice, Question, Topic};
+use crate::infer::given::Given;
+use crate::infer::tables::cures_of;
 use crate::property::catalog::{
-    COLUMN_FORMAT, COLUMN_NULL_VALUES, COLUMN_TYPE, CURRENCY, DATE_FORMAT, DECIMAL_MARK, GROUP_MARK, NULL_VALUES,
+    CENTURY_START, COLUMN_FORMAT, COLUMN_NULL_VALUES, COLUMN_TYPE, CURRENCY, DATE_FORMAT, NULL_VALUES,
 };
 use crate::schema::{Column, Type};
 use crate::table::Definition;
@@ -16,21 +19,35 @@ use crate::table::Definition;
 const MOST_DIGITS: u8 = 38;
 const DIGITS_OF_DOUBLE: u8 = 15;
 
-/// `name` is the column in which the reader has found a bad value.
-pub fn mend(drift: &mut Drift, lone: &Lone, name: &str, file: &FileInfo) -> Result<bool> {
-    let pair = pairing(&drift.table, lone)?.into_iter().find(|(column, _)| column.name == name);
+pub fn mend(drift: &mut Drift, lone: &Lone, fault: &Error, file: &FileInfo) -> Result<bool> {
+    let name = fault.advice.as_ref().and_then(|advice| advice.column.as_ref());
+    let pair = pairing(&drift.table, lone)?.into_iter().find(|(column, _)| Some(&column.name) == name);
     let Some((column, Some(field))) = pair else { return Ok(false) };
     let field = &lone.proposal.definition.columns[field];
-    let Some(kind) = wider(&column.kind, &field.kind) else {
-        drift.ask(question_on(&column, field, lone), file);
-        return Ok(false);
-    };
-    let table = &mut drift.table;
-    if take_spellings(table, lone, &column, field)? {
-        return Ok(true);
+    if let Some(kind) = wider(&column.kind, &field.kind) {
+        if take_spellings(&mut drift.table, lone, &column, field)? {
+            return Ok(true);
+        }
+        // A number that the table cannot spell is no reason to widen it.
+        let is_too_narrow = !column.kind.is_number()
+            || fault
+                .advice
+                .iter()
+                .flat_map(|advice| &advice.offers)
+                .any(|offer| offer.changes.iter().any(|change| matches!(change, Change::Retype(_))));
+        if kind != column.kind && is_too_narrow {
+            drift
+                .table
+                .columns
+                .iter_mut()
+                .filter(|own| own.name == column.name)
+                .for_each(|own| own.kind = kind.clone());
+            return Ok(true);
+        }
     }
-    table.columns.iter_mut().filter(|own| own.name == name).for_each(|own| own.kind = kind.clone());
-    Ok(kind != column.kind)
+    let cures = cures_of(&Given::new(drift.table.clone())?, fault);
+    drift.ask(question_on(fault, cures, &column, field, lone), file);
+    Ok(false)
 }
 
 /// A type that holds the values of both as they are, and in which they keep their meaning.
@@ -66,36 +83,45 @@ fn take_spellings(table: &mut Definition, lone: &Lone, column: &Column, field: &
     if column.kind.is_moment() {
         is_changed |=
             edit::add_patterns(table, &column.name, edit::patterns_of(&lone.proposal.definition, &field.name)?)?;
-    } else if column.kind.is_number() && own.get(&DECIMAL_MARK)? == found.get(&DECIMAL_MARK)? {
+    } else if column.kind.is_number() && !own.is_given(&CURRENCY.key) {
+        // A second currency would mix two kinds of money in one column.
         is_changed |= edit::add_items(table, CURRENCY.key.name, &found.get(&CURRENCY)?)?;
-        if let Some(mark) = found.given(&GROUP_MARK)?.filter(|_| !own.is_given(&GROUP_MARK.key)) {
-            edit::set(&mut table.own, GROUP_MARK.key.name, mark);
-            is_changed = true;
-        }
     }
     Ok(is_changed)
 }
 
 /// One odd value may be the sender's mistake, so no column loses its type unasked.
-fn question_on(column: &Column, field: &Column, lone: &Lone) -> Question {
+fn question_on(fault: &Error, cures: Vec<Choice>, column: &Column, field: &Column, lone: &Lone) -> Question {
     let name = printable(&column.name);
-    let evidence =
-        format!("its values for {name} are no {}, and no wider type holds them with the others", column.kind);
-    let mut question = Question::new(Topic::Spelling, evidence);
+    let mut question = Question::new(Topic::Spelling, format!("in the column {name}, {}", fault.cause()));
+    let as_text = (COLUMN_TYPE.key.name_for(&column.name), Type::String.to_string());
+    let format = COLUMN_FORMAT.key.name_for(&column.name);
+    for mut cure in cures.into_iter().filter(|cure| !cure.settings.contains(&as_text)) {
+        // The column may have patterns of its own, which hide the table's.
+        cure.settings
+            .iter_mut()
+            .filter(|(key, _)| key == DATE_FORMAT.key.name)
+            .for_each(|(key, _)| key.clone_from(&format));
+        question = question.offer(cure.when, cure.settings);
+    }
     let of_field = format!("decant.column.{}.", field.name);
     let for_column = |(key, value): &(String, String)| match key.strip_prefix(&of_field) {
         Some(rest) => Some((format!("decant.column.{}.{rest}", column.name), value.clone())),
         None if key == DATE_FORMAT.key.name && column.kind.is_moment() => {
             Some((COLUMN_FORMAT.key.name_for(&column.name), value.clone()))
         }
-        None => (key == NULL_VALUES.key.name).then(|| (key.clone(), value.clone())),
+        None => {
+            [NULL_VALUES.key.name, CENTURY_START.key.name].contains(&key.as_str()).then(|| (key.clone(), value.clone()))
+        }
     };
-    for choice in lone.proposal.questions.iter().flat_map(|own| &own.choices) {
+    for choice in
+        lone.proposal.questions.iter().flat_map(|own| &own.choices).filter(|own| !own.settings.contains(&as_text))
+    {
         let settings: Option<Vec<_>> = choice.settings.iter().map(for_column).collect();
         question = question.offer(&choice.when, settings.unwrap_or_default());
     }
     let as_type = |kind: Type| [(COLUMN_TYPE.key.name_for(&column.name), kind.to_string())];
-    if column.kind.is_number() && field.kind.is_number() {
+    if column.kind.is_number() && field.kind.is_number() && wider(&column.kind, &field.kind).is_none() {
         question = question.offer(format!("{name} may be rounded to 15 digits"), as_type(Type::Double));
     }
     question.offer(format!("{name} is text"), as_type(Type::String))
