@@ -11,7 +11,8 @@ use crate::infer::finding::{Choice, Question, Topic};
 use crate::infer::given::Given;
 use crate::infer::tables::cures_of;
 use crate::property::catalog::{
-    CENTURY_START, COLUMN_FORMAT, COLUMN_NULL_VALUES, COLUMN_TYPE, CURRENCY, DATE_FORMAT, NULL_VALUES,
+    CENTURY_START, COLUMN_FORMAT, COLUMN_NULL_VALUES, COLUMN_TYPE, CURRENCY, DATE_FORMAT, HEADER_COUNT, NULL_VALUES,
+    TRAILER,
 };
 use crate::schema::{Column, Type};
 use crate::table::Definition;
@@ -45,7 +46,12 @@ pub fn mend(drift: &mut Drift, lone: &Lone, fault: &Error, file: &FileInfo) -> R
             return Ok(true);
         }
     }
-    let cures = cures_of(&Given::new(drift.table.clone())?, fault);
+    // Those that drop a record by its place would drop one from every file of the feed.
+    let drops_records = |(key, _): &(String, String)| {
+        [&HEADER_COUNT.key, &TRAILER.key].iter().any(|own| own.names().any(|name| name == key))
+    };
+    let mut cures = cures_of(&Given::new(drift.table.clone())?, fault);
+    cures.retain(|cure| !cure.settings.iter().any(drops_records));
     drift.ask(question_on(fault, cures, &column, field, lone), file);
     Ok(false)
 }
@@ -95,15 +101,6 @@ fn question_on(fault: &Error, cures: Vec<Choice>, column: &Column, field: &Colum
     let name = printable(&column.name);
     let mut question = Question::new(Topic::Spelling, format!("in the column {name}, {}", fault.cause()));
     let as_text = (COLUMN_TYPE.key.name_for(&column.name), Type::String.to_string());
-    let format = COLUMN_FORMAT.key.name_for(&column.name);
-    for mut cure in cures.into_iter().filter(|cure| !cure.settings.contains(&as_text)) {
-        // The column may have patterns of its own, which hide the table's.
-        cure.settings
-            .iter_mut()
-            .filter(|(key, _)| key == DATE_FORMAT.key.name)
-            .for_each(|(key, _)| key.clone_from(&format));
-        question = question.offer(cure.when, cure.settings);
-    }
     let of_field = format!("decant.column.{}.", field.name);
     let for_column = |(key, value): &(String, String)| match key.strip_prefix(&of_field) {
         Some(rest) => Some((format!("decant.column.{}.{rest}", column.name), value.clone())),
@@ -123,6 +120,15 @@ fn question_on(fault: &Error, cures: Vec<Choice>, column: &Column, field: &Colum
     let as_type = |kind: Type| [(COLUMN_TYPE.key.name_for(&column.name), kind.to_string())];
     if column.kind.is_number() && field.kind.is_number() && wider(&column.kind, &field.kind).is_none() {
         question = question.offer(format!("{name} may be rounded to 15 digits"), as_type(Type::Double));
+    }
+    let format = COLUMN_FORMAT.key.name_for(&column.name);
+    for mut cure in cures.into_iter().filter(|cure| !cure.settings.contains(&as_text)) {
+        // The column may have patterns of its own, which hide the table's.
+        cure.settings
+            .iter_mut()
+            .filter(|(key, _)| key == DATE_FORMAT.key.name)
+            .for_each(|(key, _)| key.clone_from(&format));
+        question = question.offer(cure.when, cure.settings);
     }
     question.offer(format!("{name} is text"), as_type(Type::String))
 }
