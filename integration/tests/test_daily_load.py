@@ -83,6 +83,9 @@ def test_ten_days_of_a_feed_with_a_script_that_is_stopped(hive, tmp_path):
     assert hive.rows("SELECT customer, channel FROM sales WHERE id IN (4, 5)") == ["Di|~", "Ed|web"]
     assert [row[:2] for row in hive(suspects)] == [("3", "eight,Hal,1.00")]
 
+    day({})
+    assert loaded() == expected and aside().keys() == {"a copy.zip", "c.csv", "note.pdf", "sales_03.csv"}
+
     # Without its list, the script only has more to do.
     for file in (tmp_path / "landing/sales_done").iterdir():
         file.unlink()
