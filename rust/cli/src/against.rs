@@ -7,6 +7,7 @@ use crate::statement::Statement;
 use crate::terminal::as_options;
 use decant_core::host::{Charsets, FileAccess};
 use decant_core::infer::drift::{Feed, Unmended, statements};
+use decant_core::property::CEILING_PREFIX;
 use decant_core::schema::parse_columns;
 use decant_core::table::Definition;
 use std::io::{self, Write};
@@ -21,7 +22,7 @@ pub fn run(
 ) -> Outcome {
     let statement = Statement::parse(&read_local(path)?)?;
     let (ceilings, answers): (Vec<_>, _) =
-        inputs.properties.iter().cloned().partition(|(key, _)| key.starts_with("decant.ceiling."));
+        inputs.properties.iter().cloned().partition(|(key, _)| key.starts_with(CEILING_PREFIX));
     let of_table = Inputs { properties: [statement.properties, ceilings].concat(), paths: inputs.paths.clone() };
     let session = Session::open(&of_table, files, charsets)?;
     let table = Definition { columns: parse_columns(&statement.columns)?, ..session.given.definition.clone() };

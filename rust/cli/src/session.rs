@@ -8,6 +8,7 @@ use decant_core::budget;
 use decant_core::error::{Error, Result};
 use decant_core::host::{Charsets, FileAccess, FileInfo, Source};
 use decant_core::infer::{Folder, Given, Glance, table_of_strings};
+use decant_core::property::CEILING_PREFIX;
 use decant_core::property::catalog::PROCESS_MEMORY;
 use decant_core::scan::{Part, Query, Reader, TaskReader};
 use decant_core::schema::parse_columns;
@@ -33,7 +34,7 @@ pub struct Inputs {
 impl Inputs {
     /// The process is the user's own, so here the user is the site too.
     fn definition(&self, charsets: Arc<dyn Charsets>) -> Definition {
-        let (site, own) = self.properties.iter().cloned().partition(|(key, _)| key.starts_with("decant.ceiling."));
+        let (site, own) = self.properties.iter().cloned().partition(|(key, _)| key.starts_with(CEILING_PREFIX));
         Definition { site, ..Definition::new(Vec::new(), own, charsets) }
     }
 }

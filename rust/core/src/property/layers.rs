@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 const DEFAULT_PREFIX: &str = "decant.default.";
-const CEILING_PREFIX: &str = "decant.ceiling.";
+pub const CEILING_PREFIX: &str = "decant.ceiling.";
 const COLUMN_PREFIX: &str = "decant.column.";
 
 /// Keys and values as users typed them.

@@ -13,5 +13,5 @@ pub use dialect::{
 };
 pub use escapes::{characters_of, same_characters, verbatim};
 pub use key::{Characters, FormatName, Key, Kind, List, Property, RecordFilter, Text};
-pub use layers::{Origin, Pairs, Properties, steers_inference};
+pub use layers::{CEILING_PREFIX, Origin, Pairs, Properties, steers_inference};
 pub use nearest::nearest;

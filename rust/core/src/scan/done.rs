@@ -5,6 +5,7 @@ use super::query::Query;
 use super::reader::Reader;
 use crate::error::{Error, ErrorKind, Result, printable};
 use crate::host::FileAccess;
+use crate::property::CEILING_PREFIX;
 use crate::property::catalog::REQUIRE;
 use crate::schema::{Column, Type};
 use crate::table::{Definition, Table};
@@ -20,7 +21,7 @@ pub fn done_files(
 ) -> Result<Vec<bool>> {
     let columns = vec![Column::new("file", Type::String), Column::new("modified", Type::Timestamp)];
     // The site's defaults are for deliveries, and its ceilings are for all.
-    let site = of.site.iter().filter(|(key, _)| key.starts_with("decant.ceiling.")).cloned().collect();
+    let site = of.site.iter().filter(|(key, _)| key.starts_with(CEILING_PREFIX)).cloned().collect();
     let own = vec![(REQUIRE.key.name.into(), "header".into())];
     let list = Definition { site, ..Definition::new(columns, own, of.charsets.clone()) };
     let query = Query::new(Table::new(&list)?, |_| true);
